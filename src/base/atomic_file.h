@@ -1,0 +1,23 @@
+/* Writing a file whole or not at all: into a temporary neighbour, which then takes its place. */
+#pragma once
+
+#include "spherule.h"
+
+#include <stdio.h>
+
+typedef struct AtomicFile {
+    FILE *stream; /* write here; atomic_file_commit notices any write that failed */
+    const char *path;
+    char *final_path, *temporary_path;
+} AtomicFile;
+
+/* Tells whether atomic_file_open would work, and leaves nothing behind. */
+spherule_status atomic_file_check(const char *path, spherule_error *error);
+
+/* `path` must outlive the file. After success, call commit or abandon. */
+spherule_status atomic_file_open(AtomicFile *file, const char *path, spherule_error *error);
+
+/* Closes and renames; if `durable`, syncs the file and its folder. Cleans up after a failure. */
+spherule_status atomic_file_commit(AtomicFile *file, bool durable, spherule_error *error);
+
+void atomic_file_abandon(AtomicFile *file);

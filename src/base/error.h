@@ -1,0 +1,25 @@
+/* Reporting a failure to the library's caller. */
+#pragma once
+
+#include "spherule.h"
+
+/* Writes the message, if `error` is not NULL. */
+__attribute__((format(printf, 2, 3))) void error_format(spherule_error *error, const char *format,
+                                                        ...);
+
+/* Puts a place in front of the message that `error` already holds: "place: message". */
+__attribute__((format(printf, 2, 3))) void error_prefix(spherule_error *error, const char *format,
+                                                        ...);
+
+/* For `return FAIL(error, SPHERULE_BAD_INPUT, ...)`. A macro, so that analysers see the status. */
+#define FAIL(error, status, ...) (error_format(error, __VA_ARGS__), (status))
+
+#define FAIL_MEMORY(error, what) FAIL(error, SPHERULE_OUT_OF_MEMORY, "out of memory for %s", what)
+
+/* Returns a failed call's status from the calling function. */
+#define TRY(call)                                                                                  \
+    do {                                                                                           \
+        const spherule_status try_status = (call);                                                 \
+        if (try_status != SPHERULE_OK)                                                             \
+            return try_status;                                                                     \
+    } while (0)

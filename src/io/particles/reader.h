@@ -1,0 +1,33 @@
+/* Reads a particle file of any format, plain or gzipped, one frame at a time. */
+#pragma once
+
+#include "io/particles/table.h"
+#include "spherule.h"
+
+typedef struct ParticleReader ParticleReader;
+
+/* `format` is a reader's name, or NULL to go by the file's name. Errors name the file and line. */
+spherule_status particle_reader_open(const char *path, const char *format, ParticleReader **reader,
+                                     spherule_error *error);
+
+void particle_reader_close(ParticleReader *reader);
+
+/* "xyz", "lammps", "pdb", "mmcif", "gro", "ply", "csv" or "npy". */
+const char *particle_reader_format(const ParticleReader *reader);
+
+/* The columns to keep besides x, y and z, matched as table_find does. Absent ones are no error. */
+typedef struct ColumnChoice {
+    bool all;
+    const char *const *names;
+    size_t count;
+} ColumnChoice;
+
+/* Reads the next frame into a new table, which the caller frees. `*found` is false at the end. */
+spherule_status particle_reader_next(ParticleReader *reader, const ColumnChoice *choice,
+                                     Table *table, bool *found, spherule_error *error);
+
+/* Passes over the next frame, without converting its numbers where the format allows. */
+spherule_status particle_reader_skip(ParticleReader *reader, bool *found, spherule_error *error);
+
+/* Once the end is reached: a warning if the file stops in mid-frame after whole ones, else NULL. */
+const char *particle_reader_warning(const ParticleReader *reader);

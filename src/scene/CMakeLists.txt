@@ -1,0 +1,1 @@
+target_sources(spherule_core PRIVATE camera.c sphere_list.c)

@@ -1,0 +1,18 @@
+/* What a picture's legend says. Plain data with no pointers, so that it is copied by assignment. */
+#pragma once
+
+#include <stdint.h>
+
+enum { LEGEND_MAX_ENTRIES = 64, LEGEND_TEXT_SIZE = 64 };
+
+typedef enum LegendType { LEGEND_NONE, LEGEND_BAR, LEGEND_KEY } LegendType;
+
+typedef struct Legend {
+    LegendType type;
+    char title[LEGEND_TEXT_SIZE]; /* UTF-8, like the labels */
+    uint32_t count;
+    float colors[LEGEND_MAX_ENTRIES][3]; /* linear; a bar's are evenly spaced from low to high */
+    char labels[LEGEND_MAX_ENTRIES][LEGEND_TEXT_SIZE]; /* a key's */
+    uint32_t omitted;                                  /* categories that a key has no room for */
+    double low, high;                                  /* a bar's range */
+} Legend;

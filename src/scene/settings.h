@@ -1,0 +1,44 @@
+/* Everything about a picture but its spheres, in the scene's own coordinates. Plain data, already
+ * checked against the limits by whoever fills it. */
+#pragma once
+
+#include "base/limits.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum Shading { SHADING_PATH, SHADING_PHONG } Shading;
+typedef enum Transfer { TRANSFER_SRGB, TRANSFER_GAMMA2, TRANSFER_LINEAR } Transfer;
+typedef enum Background { BACKGROUND_SKY, BACKGROUND_COLOR, BACKGROUND_TRANSPARENT } Background;
+typedef enum LightType { LIGHT_AMBIENT, LIGHT_POINT, LIGHT_DIRECTIONAL } LightType;
+
+typedef struct CameraSettings {
+    double position[3], look_at[3], up[3];
+    double fov;            /* vertical, in degrees; unused if ortho_height is set */
+    double ortho_height;   /* 0 for perspective */
+    double aperture;       /* the lens's diameter; 0 for a pinhole */
+    double focus_distance; /* 0 focuses on look_at */
+    double shift[2];
+} CameraSettings;
+
+typedef struct LightSettings {
+    LightType type;
+    double vector[3];    /* a position, or a direction of any length toward the light */
+    double intensity[3]; /* times the colour */
+    double angle;        /* a directional light's diameter in degrees, at most 180 */
+} LightSettings;
+
+typedef struct Settings {
+    uint32_t width, height, samples, bounces;
+    uint64_t seed;
+    bool antialias;
+    double noise; /* 0 samples every pixel alike */
+    Transfer transfer;
+    Shading shading;
+    CameraSettings camera;
+    double sky_bottom[3], sky_top[3];
+    Background background;
+    double background_color[3];
+    uint32_t light_count;
+    LightSettings lights[MAX_LIGHTS];
+} Settings;

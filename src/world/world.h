@@ -1,0 +1,41 @@
+/* A scene made ready for one back end. */
+#pragma once
+
+#include "backend.h"
+#include "scene/legend.h"
+#include "scene/settings.h"
+#include "scene/sphere_list.h"
+#include "spherule.h"
+
+/* Rises whenever a scene's bits change. Checkpoints record it. */
+enum { RENDERER_REVISION = 1 };
+
+struct spherule_world {
+    const Backend *backend;
+    Stage *stage; /* what the back end reads */
+    Settings settings;
+    Legend legend;
+    uint32_t sphere_count;
+    double load_seconds, build_seconds;
+};
+
+typedef enum TreeUse { TREE_IF_FASTER, TREE_ALWAYS, TREE_NEVER } TreeUse;
+
+typedef struct WorldPlan {
+    const Backend *backend;
+    int threads; /* at least 1 */
+    TreeUse tree;
+} WorldPlan;
+
+/* Takes the list over and leaves it empty, on failure too. The list may hold no spheres. Sets
+ * build_seconds; load_seconds and the legend are the caller's to fill. */
+spherule_status world_create(SphereList *list, const Settings *settings, const WorldPlan *plan,
+                             spherule_world **world, spherule_error *error);
+
+/* Changes everything but the spheres. A refusal leaves the world as it was. */
+spherule_status world_set_settings(spherule_world *world, const Settings *settings,
+                                   spherule_error *error);
+
+/* A hash of the spheres as the input gave them, with their order, colours and materials, and of
+ * nothing that depends on the back end. Takes time in proportion to their number. */
+uint64_t world_spheres_hash(const spherule_world *world);
