@@ -66,7 +66,8 @@ typedef struct spherule_scene spherule_scene;
 SPHERULE_API spherule_status spherule_scene_open(const char *input, const char *format,
                                                  spherule_scene **scene, spherule_error *error);
 
-/* Reads a scene from the text of a scene file. Its file names are relative to the current folder. */
+/* Reads a scene from the text of a scene file. Its file names are relative to the current folder.
+ */
 SPHERULE_API spherule_status spherule_scene_parse(const char *json, spherule_scene **scene,
                                                   spherule_error *error);
 

@@ -14,7 +14,8 @@ typedef struct Pages {
  * more each time is cheap. Start from a zeroed Pages. False if memory ran out. */
 bool pages_reserve(Pages *pages, size_t size);
 
-/* Gives the memory behind the first `size` bytes back to the system; they must not be read again. */
+/* Gives the memory behind the first `size` bytes back to the system; they must not be read again.
+ */
 void pages_discard(Pages *pages, size_t size);
 
 void pages_free(Pages *pages);

@@ -45,7 +45,8 @@ spherule_status sphere_list_add_surface(SphereList *list, const Surface *surface
 /* Announces `count` more spheres: refuses too many, and spares the list from growing in steps. */
 spherule_status sphere_list_expect(SphereList *list, size_t count, spherule_error *error);
 
-/* Refuses a centre or radius that is not finite or is past the limits. The caller adds the place. */
+/* Refuses a centre or radius that is not finite or is past the limits. The caller adds the place.
+ */
 spherule_status sphere_list_add(SphereList *list, const double center[3], double radius,
                                 uint32_t surface, spherule_error *error);
 

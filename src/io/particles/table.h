@@ -35,7 +35,8 @@ typedef struct Table {
 /* Matches the name exactly, or else in any letter case. NULL if there is no such column. */
 const Column *table_find(const Table *table, const char *name);
 
-/* Gives back the memory of the first `rows` rows, so that a table shrinks as its spheres are made. */
+/* Gives back the memory of the first `rows` rows, so that a table shrinks as its spheres are made.
+ */
 void table_discard_rows(Table *table, size_t rows);
 
 void table_free(Table *table);
