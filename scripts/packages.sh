@@ -1,0 +1,46 @@
+# shellcheck shell=bash disable=SC2034 # The lists are for the scripts that source this file.
+# What each job needs, by Debian's and Ubuntu's package names, and how to get it.
+
+BUILD_PACKAGES=(
+    gcc libc6-dev make cmake pkg-config fonts-dejavu-core libcsv-dev libdeflate-dev libjansson-dev
+    libopenexr-dev libpopt-dev libstb-dev libxxhash-dev zlib1g-dev
+)
+TEST_PACKAGES=(
+    "${BUILD_PACKAGES[@]}" ninja-build libcmocka-dev libsimde-dev libopenmpi-dev openmpi-bin ffmpeg
+)
+BENCHMARK_PACKAGES=("${BUILD_PACKAGES[@]}" g++ libbenchmark-dev libembree-dev)
+LINT_PACKAGES=(
+    "${TEST_PACKAGES[@]}" "${BENCHMARK_PACKAGES[@]}" git clang clang-format clang-tidy libomp-dev
+    libclang-rt-dev shellcheck
+)
+
+as_root() {
+    if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+apt_get() {
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq -o Acquire::Retries=3 \
+        -o DPkg::Lock::Timeout=120 -o Dpkg::Use-Pty=0 "$@" </dev/null >/dev/null
+}
+
+# need_packages NAME...: installs those that are missing. Without apt it can only name them.
+need_packages() {
+    if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+        echo "This needs what Debian calls: $*" >&2
+        return
+    fi
+    local package missing=()
+    for package in "$@"; do
+        [[ $(dpkg-query -W -f '${db:Status-Status} ' "$package" 2>/dev/null) =~ (^| )installed ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+
+    echo "Installing ${missing[*]}" >&2
+    # One unreachable source fails the update, though the others may hold all that is needed.
+    apt_get update || true
+    if ! apt_get install -y --no-install-recommends "${missing[@]}"; then
+        echo "Could not install them. As root, run: apt-get install ${missing[*]}" >&2
+        return 1
+    fi
+}
