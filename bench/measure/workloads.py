@@ -1,0 +1,150 @@
+"""Seeded benchmark scenes, each an N x 4 .npy file and a scene file that draws it.
+
+A name is a kind and, but for `few` and `crystal`, a sphere count: `cloud-50000`. With `-sorted`
+after it, the same spheres come in Morton order.
+"""
+
+import argparse
+import json
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+Spheres = NDArray[np.float32]
+Vector = tuple[float, float, float]
+Layout = tuple[Spheres, Vector]  # and the camera's position
+
+SEED = 1
+
+
+def view_of(side: float) -> Vector:
+    return side, 0.8 * side, 1.4 * side
+
+
+def few(random: Generator, _count: int) -> Layout:
+    """One sphere in a ring of six, resting on a ground sphere."""
+    radius = random.uniform(0.5, 1, 7)
+    angle = np.arange(7) * np.pi / 3 + random.uniform(-0.1, 0.1, 7)
+    reach = np.array([0] + [2.3] * 6)
+    height = np.sqrt((100 + radius) ** 2 - reach**2) - 101
+    spheres = np.column_stack([reach * np.cos(angle), height, reach * np.sin(angle), radius])
+    return np.vstack([spheres, [0, -101, 0, 100]]).astype(np.float32), (5, 4, 7)
+
+
+def cloud(random: Generator, count: int) -> Layout:
+    """Uniform in a cube, with radii from 0.3 to 0.65."""
+    side = (5.24 * count) ** (1 / 3)
+    spheres = random.random((count, 4), dtype=np.float32)
+    spheres *= np.array([side, side, side, 0.35], np.float32)
+    spheres += np.array([-side / 2, -side / 2, -side / 2, 0.3], np.float32)
+    return spheres, view_of(side)
+
+
+def crystal(random: Generator, _count: int) -> Layout:
+    """A jittered face-centred cubic block of 63^3 cells."""
+    cells = np.indices((63, 63, 63)).reshape(3, -1).T
+    basis = np.array([[0, 0, 0], [0.5, 0.5, 0], [0.5, 0, 0.5], [0, 0.5, 0.5]])
+    centres = (cells[:, None] + basis).reshape(-1, 3) * 1.6
+    centres += random.normal(0, 0.03, centres.shape) - centres.mean(axis=0)
+    return np.insert(centres, 3, 0.5, axis=1).astype(np.float32), view_of(100.8)
+
+
+def clumped(random: Generator, count: int) -> Layout:
+    """200 Gaussian clumps of unequal size and weight; radii from 0.05 to 5, most of them small."""
+    side = (5.24 * count) ** (1 / 3)
+    weight = random.lognormal(0, 1, 200)
+    weight /= weight.sum()
+    middle = random.uniform(-side / 2, side / 2, (200, 3))
+    width = 0.15 * side * np.cbrt(weight) * random.uniform(0.5, 1.5, 200)
+    clump = random.choice(200, count, p=weight)
+    centres = middle[clump] + random.normal(0, 1, (count, 3)) * width[clump, None]
+    radius = np.minimum(0.05 * (1 + random.pareto(1.8, count)), 5)
+    return np.column_stack([centres, radius]).astype(np.float32), view_of(side)
+
+
+def flat(random: Generator, count: int) -> Layout:
+    """Every centre in one plane."""
+    spheres, _ = cloud(random, count)
+    side = count**0.5
+    spheres[:, :3] = random.uniform(-side / 2, side / 2, (count, 3)) * [1, 0, 1]
+    return spheres, view_of(side / 2)
+
+
+def collinear(random: Generator, count: int) -> Layout:
+    """Every centre on one slanting line, seen from nearby."""
+    spheres, _ = cloud(random, count)
+    spheres[:, :3] = random.uniform(-count / 20, count / 20, (count, 1)) * [1, 0.1, 0.5]
+    return spheres, view_of(4)
+
+
+def coincident(_random: Generator, count: int) -> Layout:
+    """The same sphere, over and over."""
+    return np.tile(np.array([0, 0, 0, 1], np.float32), (count, 1)), view_of(2)
+
+
+def ground(random: Generator, count: int) -> Layout:
+    """The cloud on a sphere 100 times its size."""
+    spheres, camera = cloud(random, count)
+    side = camera[0]
+    spheres[-1] = [0, -100.5 * side, 0, 100 * side]
+    return spheres, camera
+
+
+def radii(random: Generator, count: int) -> Layout:
+    """The cloud with radii from 0.002 to 2, uniform in their logarithm."""
+    spheres, camera = cloud(random, count)
+    spheres[:, 3] = 0.002 * 1000 ** random.random(count)
+    return spheres, camera
+
+
+KINDS: dict[str, Callable[[Generator, int], Layout]] = {
+    kind.__name__: kind
+    for kind in (few, cloud, crystal, clumped, flat, collinear, coincident, ground, radii)
+}
+
+
+def morton_sorted(spheres: Spheres) -> Spheres:
+    centres = spheres[:, :3] - spheres[:, :3].min(axis=0)
+    cells = (centres * (1023 / max(float(centres.max()), 1e-30))).astype(np.uint32)
+    spread = np.array([int(f"{cell:b}", 8) for cell in range(1024)], np.uint32)
+    codes = spread[cells[:, 0]] << 2 | spread[cells[:, 1]] << 1 | spread[cells[:, 2]]
+    return spheres[np.argsort(codes, kind="stable")]
+
+
+def write(name: str, folder: Path, size: tuple[int, int] = (400, 300)) -> Path:
+    """Writes the workload's two files, and returns the scene file."""
+    kind, _, count = name.removesuffix("-sorted").partition("-")
+    spheres, camera = KINDS[kind](np.random.default_rng(SEED), int(count or 1_000_000))
+    np.save(folder / f"{name}.npy", morton_sorted(spheres) if name.endswith("-sorted") else spheres)
+    scene = {
+        "version": 1,
+        "image": {"width": size[0], "height": size[1], "samples": 16},
+        "camera": {"position": camera, "look_at": [0, 0, 0], "up": [0, 1, 0], "fov": 40},
+        "shading": "path",
+        "bounces": 4,
+        "sky": [1, 1, 1],
+        "materials": {"grey": {"type": "diffuse", "color": [0.7, 0.7, 0.7]}},
+        "particles": [{"file": f"{name}.npy", "material": "grey"}],
+    }
+    path = folder / f"{name}.json"
+    path.write_text(json.dumps(scene) + "\n")
+    return path
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, epilog="kinds: " + ", ".join(KINDS))
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("names", nargs="+", metavar="name")
+    arguments = parser.parse_args()
+    for name in arguments.names:
+        if name.partition("-")[0] not in KINDS:
+            parser.error(f"{name}: the kinds are " + ", ".join(KINDS))
+        arguments.folder.mkdir(parents=True, exist_ok=True)
+        print(write(name, arguments.folder))
+
+
+if __name__ == "__main__":
+    main()

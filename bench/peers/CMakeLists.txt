@@ -1,0 +1,29 @@
+add_library(peer_pfm STATIC pfm.c)
+target_include_directories(peer_pfm PUBLIC .)
+
+add_executable(tutorial_tracer tutorial_tracer.cpp)
+target_link_libraries(tutorial_tracer PRIVATE peer_pfm)
+
+# -Dembree_ROOT=PREFIX names an Embree outside the system's folders.
+find_package(embree 4 QUIET)
+if(NOT embree_FOUND)
+  find_package(embree 3 QUIET)
+endif()
+if(NOT embree_FOUND)
+  message(STATUS "Embree was not found: its peer is not built")
+  return()
+endif()
+message(STATUS "The Embree peer uses Embree ${embree_VERSION}")
+
+pkg_check_modules(PEER REQUIRED IMPORTED_TARGET jansson popt)
+add_executable(embree_tracer embree/main.c embree/query.c embree/render.c embree/workload.c)
+target_compile_definitions(embree_tracer PRIVATE EMBREE_MAJOR=${embree_VERSION_MAJOR})
+target_link_libraries(embree_tracer PRIVATE embree peer_pfm PkgConfig::PEER OpenMP::OpenMP_C m)
+
+# The peer owes nobody the same bits, so its shading may use all that this CPU has.
+target_compile_options(embree_tracer PRIVATE -ffp-contract=fast -fno-trapping-math)
+include(CheckCCompilerFlag)
+check_c_compiler_flag(-march=native HAS_MARCH_NATIVE)
+if(HAS_MARCH_NATIVE)
+  target_compile_options(embree_tracer PRIVATE -march=native)
+endif()

@@ -1,0 +1,105 @@
+/* Draws a workload with Embree, and prints statistics under the names that Spherule's have. */
+#include "pfm.h"
+#include "render.h"
+
+#include <err.h>
+#include <omp.h>
+#include <popt.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef struct Options {
+    Tracing tracing;
+    int quality;
+    const char *isa, *output;
+} Options;
+
+static bool is_packet_width(int rays) { return rays == 1 || rays == 8 || rays == 16; }
+
+static void stop_on_error(void *user, enum RTCError code, const char *message) {
+    (void)user;
+    errx(1, "Embree error %d: %s", (int)code, message);
+}
+
+/* The threads start here, outside the timed build. */
+static RTCDevice open_device(const Options *options) {
+    char config[128];
+    snprintf(config, sizeof config, "threads=%d,start_threads=1%s%s", options->tracing.threads,
+             options->isa ? ",max_isa=" : "", options->isa ? options->isa : "");
+    RTCDevice device = rtcNewDevice(config);
+    if (!device)
+        errx(1, "Embree refuses the configuration %s", config);
+    rtcSetDeviceErrorFunction(device, stop_on_error, NULL);
+    return device;
+}
+
+static RTCScene build(RTCDevice device, const Workload *workload, enum RTCBuildQuality quality) {
+    RTCScene scene = rtcNewScene(device);
+    rtcSetSceneBuildQuality(scene, quality);
+    RTCGeometry spheres = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_SPHERE_POINT);
+    rtcSetGeometryBuildQuality(spheres, quality);
+    rtcSetSharedGeometryBuffer(spheres, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT4,
+                               workload->spheres, 0, 4 * sizeof(float), workload->count);
+    rtcCommitGeometry(spheres);
+    rtcAttachGeometry(scene, spheres);
+    rtcReleaseGeometry(spheres);
+    rtcCommitScene(scene);
+    return scene;
+}
+
+static void draw(const char *path, Options *options) {
+    RTCDevice device = open_device(options);
+    const double start = omp_get_wtime();
+    const Workload workload = workload_load(path);
+    if (workload.width % TILE || workload.height % TILE || workload.samples % TILE_SAMPLES)
+        errx(1, "%s: the sides must be multiples of %d, and the samples of %d", path, TILE,
+             TILE_SAMPLES);
+    float *rgb = calloc((size_t)workload.width * (size_t)workload.height, sizeof(float[3]));
+    if (!rgb)
+        err(1, "%s", path);
+    const double loaded = omp_get_wtime();
+    options->tracing.scene = build(device, &workload, (enum RTCBuildQuality)options->quality);
+    const double built = omp_get_wtime();
+    const uint64_t rays = render(&workload, &options->tracing, rgb);
+    const double seconds = omp_get_wtime() - built;
+
+    if (options->output && !pfm_write(options->output, workload.width, workload.height, rgb))
+        err(1, "%s", options->output);
+    printf("{\"embree\": \"%s\", \"spheres\": %zu, \"rays\": %llu, \"load_seconds\": %.6f, "
+           "\"build_seconds\": %.6f, \"render_seconds\": %.6f, \"mrays_per_second\": %.3f}\n",
+           RTC_VERSION_STRING, workload.count, (unsigned long long)rays, loaded - start,
+           built - loaded, seconds, (double)rays / seconds / 1e6);
+    rtcReleaseScene(options->tracing.scene);
+    rtcReleaseDevice(device);
+    free(workload.spheres);
+    free(rgb);
+}
+
+int main(int argc, const char **argv) {
+    Options options = {
+        .tracing = {.threads = omp_get_max_threads(), .camera_packet = 8, .bounce_packet = 8},
+        .quality = RTC_BUILD_QUALITY_MEDIUM};
+    Tracing *tracing = &options.tracing;
+    const int number = POPT_ARG_INT | POPT_ARGFLAG_SHOW_DEFAULT;
+    const struct poptOption table[] = {
+        {"output", 'o', POPT_ARG_STRING, &options.output, 0, "the picture", "FILE.pfm"},
+        {"threads", 0, number, &tracing->threads, 0, "for building and tracing", "N"},
+        {"camera-packet", 0, number, &tracing->camera_packet, 0, "camera rays to a call", "1|8|16"},
+        {"bounce-packet", 0, number, &tracing->bounce_packet, 0, "bounce rays to a call", "1|8|16"},
+        {"quality", 0, number, &options.quality, 0, "of the tree, low to high", "0|1|2"},
+        {"isa", 0, POPT_ARG_STRING, &options.isa, 0, "hold Embree to this set", "sse4.2|avx2|..."},
+        POPT_AUTOHELP POPT_TABLEEND};
+    poptContext context = poptGetContext(NULL, argc, argv, table, 0);
+    poptSetOtherOptionHelp(context, "WORKLOAD.json [OPTION]...");
+    const bool parsed = poptGetNextOpt(context) == -1;
+    const char *path = poptGetArg(context);
+    const bool usable = parsed && path && !poptPeekArg(context) && tracing->threads > 0 &&
+                        is_packet_width(tracing->camera_packet) &&
+                        is_packet_width(tracing->bounce_packet);
+    if (usable)
+        draw(path, &options);
+    else
+        poptPrintHelp(context, stderr, 0);
+    poptFreeContext(context);
+    return usable ? 0 : 2;
+}

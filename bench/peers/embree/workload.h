@@ -1,0 +1,15 @@
+/* A scene file of bench/measure/workloads.py: grey Lambert spheres under a white sky. */
+#pragma once
+
+#include <stddef.h>
+
+typedef struct Workload {
+    int width, height, samples, bounces;
+    double position[3], fov; /* the camera looks at the origin, with y up */
+    double albedo;
+    size_t count;
+    float *spheres; /* x, y, z and radius, as Embree takes them without a copy; free() it */
+} Workload;
+
+/* Exits with a message on any other kind of scene. */
+Workload workload_load(const char *path);
