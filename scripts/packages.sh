@@ -1,10 +1,11 @@
 # shellcheck shell=bash disable=SC2034 # The lists are for the scripts that source this file.
 # What each job needs, by Debian's and Ubuntu's package names, and how to get it.
 
-BUILD_PACKAGES=(
-    gcc libc6-dev make cmake pkg-config fonts-dejavu-core libcsv-dev libdeflate-dev libjansson-dev
-    libopenexr-dev libpopt-dev libstb-dev libxxhash-dev zlib1g-dev
+LIBRARY_PACKAGES=(
+    libc6-dev libcsv-dev libdeflate-dev libjansson-dev libopenexr-dev libpopt-dev libstb-dev
+    libxxhash-dev zlib1g-dev
 )
+BUILD_PACKAGES=("${LIBRARY_PACKAGES[@]}" gcc make cmake pkg-config fonts-dejavu-core)
 TEST_PACKAGES=(
     "${BUILD_PACKAGES[@]}" ninja-build libcmocka-dev libsimde-dev libopenmpi-dev openmpi-bin ffmpeg
 )
