@@ -4,9 +4,16 @@ set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
-# Contracting a * b + c into one instruction would give other bits on CPUs that have it.
-add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wconversion)
+# A parent that names no build type should not get an unoptimised renderer.
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  string(PREPEND CMAKE_C_FLAGS "${CMAKE_C_FLAGS_RELEASE} ")
+endif()
+
+# Fast maths in a user's CFLAGS would change the bits, as would contracting a * b + c into one
+# instruction on the CPUs that have it.
+add_compile_options(-fno-fast-math -ffp-contract=off -fno-math-errno -Wall -Wextra -Wconversion)
 add_compile_definitions(_GNU_SOURCE)
+add_link_options(-fno-fast-math LINKER:--as-needed)
 
 if(SPHERULE_WERROR)
   add_compile_options(-Werror)

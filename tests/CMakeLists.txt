@@ -10,8 +10,11 @@ function(spherule_add_test name)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
 endfunction()
 
+# A folder's name labels its tests: ctest -L kernels.
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite ${suites})
   get_filename_component(folder ${suite} DIRECTORY)
+  get_filename_component(label ${folder} NAME)
   add_subdirectory(${folder})
+  set_property(DIRECTORY ${folder} APPEND PROPERTY LABELS ${label})
 endforeach()

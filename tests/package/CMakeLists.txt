@@ -1,0 +1,3 @@
+add_test(NAME shared_library_exports
+         COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/check_exports.sh $<TARGET_FILE:spherule_shared>
+                 ${PROJECT_SOURCE_DIR}/include/spherule.h)
