@@ -1,0 +1,6 @@
+#include "cli/commands.h"
+
+const Program spherule_program = {
+    .name = "spherule",
+    .summary = "a batch renderer for spheres",
+    .commands = (const Command *const[]){&render_command, &info_command, &verify_command, NULL}};

@@ -1,0 +1,8 @@
+/* The commands of `spherule`, one file each. */
+#pragma once
+
+#include "cli/command.h"
+
+extern const Command render_command, info_command, verify_command;
+
+extern const Program spherule_program;

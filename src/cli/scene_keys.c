@@ -1,0 +1,32 @@
+#include "cli/scene_keys.h"
+
+#include "base/error.h"
+
+#include <stdlib.h>
+
+spherule_status scene_key_set(spherule_scene *scene, const char *key, json_t *value,
+                              spherule_error *error) {
+    char *text = value ? json_dumps(value, JSON_ENCODE_ANY) : NULL;
+    json_decref(value);
+    if (!text)
+        return FAIL_MEMORY(error, key);
+    const spherule_status status = spherule_scene_set(scene, key, text, error);
+    free(text);
+    return status;
+}
+
+json_t *scene_key_get(const spherule_scene *scene, const char *key) {
+    char *text = NULL;
+    if (spherule_scene_get(scene, key, &text, NULL) != SPHERULE_OK || !text)
+        return NULL;
+    json_t *value = json_loads(text, JSON_DECODE_ANY, NULL);
+    spherule_text_free(text);
+    return value;
+}
+
+long long scene_key_integer(const spherule_scene *scene, const char *key, long long absent) {
+    json_t *value = scene_key_get(scene, key);
+    const long long number = json_is_number(value) ? (long long)json_number_value(value) : absent;
+    json_decref(value);
+    return number;
+}

@@ -1,0 +1,49 @@
+#include "cli/stop.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <unistd.h>
+
+static atomic_int received, deferrals;
+static _Atomic(pid_t) litter_child;
+static _Atomic(const char *) litter_path;
+
+/* A repeated signal gets no harsher treatment: timeout(1) and mpirun send theirs twice. */
+static void on_signal(int number) {
+    if (received)
+        return;
+    received = number;
+    if (deferrals > 0)
+        return;
+    const pid_t child = litter_child;
+    const char *path = litter_path;
+    if (child)
+        (void)kill(child, SIGKILL);
+    if (path)
+        (void)unlink(path);
+    _exit(128 + number);
+}
+
+void stop_install_handlers(void) {
+    const struct sigaction stop = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
+    (void)sigaction(SIGINT, &stop, NULL);
+    (void)sigaction(SIGTERM, &stop, NULL);
+    /* Past a limit on file size, let the write fail and be reported like a full disk. */
+    (void)signal(SIGXFSZ, SIG_IGN);
+}
+
+int stop_signal(void) { return received; }
+
+void stop_adopt_signal(int number) {
+    if (!received)
+        received = number;
+}
+
+void stop_defer(void) { deferrals++; }
+
+void stop_allow(void) { deferrals--; }
+
+void stop_set_litter(pid_t child, const char *path) {
+    litter_child = child;
+    litter_path = path;
+}

@@ -1,0 +1,19 @@
+/* SIGINT and SIGTERM. They end the process at once, unless it holds work that is worth saving. */
+#pragma once
+
+#include <sys/types.h>
+
+void stop_install_handlers(void);
+
+/* The signal that asked the process to stop, or 0. */
+int stop_signal(void);
+
+/* Stops as if this process had got the signal that another one did. */
+void stop_adopt_signal(int number);
+
+/* Between these, a signal only sets stop_signal. They nest. */
+void stop_defer(void);
+void stop_allow(void);
+
+/* A child to kill and a file to remove if a signal ends the process at once; or 0 and NULL. */
+void stop_set_litter(pid_t child, const char *path);
