@@ -1,0 +1,128 @@
+#include "render/film.h"
+
+#include "base/error.h"
+#include "base/sized.h"
+#include "render/noise.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static uint32_t tiles_along(uint32_t pixels) { return (pixels + TILE_SIDE - 1) / TILE_SIDE; }
+
+static void take_changeable_settings(spherule_film *film, const spherule_world *world) {
+    film->samples = world->settings.samples;
+    film->noise = world->settings.noise;
+    film->transfer = world->settings.transfer;
+    film->legend = world->legend;
+}
+
+static void order_tiles(spherule_film *film) {
+    const uint32_t heights[2] = {TILE_SIDE, film_band_height(film, film->bands - 1)};
+    const uint32_t widths[2] = {TILE_SIDE, film->width - (film->tiles_across - 1) * TILE_SIDE};
+    for (int last_band = 0; last_band < 2; last_band++)
+        for (int last_column = 0; last_column < 2; last_column++)
+            tile_order_init(&film->orders[last_band][last_column], widths[last_column],
+                            heights[last_band]);
+}
+
+spherule_status spherule_film_create(const spherule_world *world, spherule_film **result,
+                                     spherule_error *error) {
+    *result = NULL;
+    spherule_film *film = calloc(1, sizeof *film);
+    if (!film)
+        return FAIL_MEMORY(error, "the film");
+    const Settings *settings = &world->settings;
+    film->width = settings->width;
+    film->height = settings->height;
+    film->tiles_across = tiles_along(film->width);
+    film->bands = tiles_along(film->height);
+    film->transparent = settings->background == BACKGROUND_TRANSPARENT;
+    film->fingerprint = fingerprint_settings(world);
+    take_changeable_settings(film, world);
+    order_tiles(film);
+
+    const size_t pixels = (size_t)film->width * film->height;
+    film->tiles = calloc((size_t)film->tiles_across * film->bands, sizeof *film->tiles);
+    if (!film->tiles || !pages_reserve(&film->sums, pixels * sizeof(PixelSum)) ||
+        (film->noise > 0 && !pages_reserve(&film->early_means, pixels * sizeof(EarlyMean)))) {
+        spherule_film_destroy(film);
+        return FAIL(error, SPHERULE_OUT_OF_MEMORY, "out of memory for a picture of %ux%u",
+                    settings->width, settings->height);
+    }
+    *result = film;
+    return SPHERULE_OK;
+}
+
+void spherule_film_destroy(spherule_film *film) {
+    if (!film)
+        return;
+    pages_free(&film->early_means);
+    pages_free(&film->sums);
+    free(film->tiles);
+    free(film);
+}
+
+spherule_status film_follow_world(spherule_film *film, const spherule_world *world,
+                                  spherule_error *error) {
+    const Fingerprint wanted = fingerprint_settings(world);
+    TRY(fingerprint_match(&film->fingerprint, &wanted, "film", error));
+    film->fingerprint = wanted;
+    take_changeable_settings(film, world);
+    return SPHERULE_OK;
+}
+
+spherule_status film_find_bands(const spherule_film *film, uint32_t first_row, uint32_t row_count,
+                                BandRange *bands, spherule_error *error) {
+    const uint64_t end = row_count ? (uint64_t)first_row + row_count : film->height;
+    if (first_row >= film->height || end > film->height)
+        return FAIL(error, SPHERULE_BAD_INPUT, "%u rows from row %u: the picture has only %u",
+                    row_count, first_row, film->height);
+    if (first_row % TILE_SIDE != 0 || (end % TILE_SIDE != 0 && end != film->height))
+        return FAIL(error, SPHERULE_BAD_INPUT,
+                    "%u rows from row %u: a range starts at a multiple of %d, and ends at one or "
+                    "at the picture's last row",
+                    row_count, first_row, TILE_SIDE);
+    *bands = (BandRange){first_row / TILE_SIDE, tiles_along((uint32_t)end)};
+    return SPHERULE_OK;
+}
+
+void spherule_film_get_info(const spherule_film *film, spherule_film_info *result) {
+    spherule_film_info info = {.width = film->width,
+                               .height = film->height,
+                               .min_samples = UINT32_MAX,
+                               .rays = film->rays,
+                               .finished = true};
+    for (uint32_t band = 0; band < film->bands; band++) {
+        for (uint32_t column = 0; column < film->tiles_across; column++) {
+            const TileView view = film_tile(film, band, column);
+            const uint32_t samples = view.tile->samples;
+            info.min_samples = samples < info.min_samples ? samples : info.min_samples;
+            info.max_samples = samples > info.max_samples ? samples : info.max_samples;
+            info.total_samples += (uint64_t)samples * view.order->count;
+            if (tile_lacks_samples(film, view.tile, film->samples))
+                info.finished = false;
+            if (film->noise > 0)
+                info.noise = fmax(info.noise, noise_now(&view));
+        }
+    }
+    sized_write(result, &info, sizeof info);
+}
+
+void film_read_pixels(const spherule_film *film, uint32_t x, uint32_t y, uint32_t count,
+                      float *rgba) {
+    for (uint32_t done = 0; done < count; done += TILE_SIDE) {
+        const TileView view = film_tile(film, y / TILE_SIDE, (x + done) / TILE_SIDE);
+        const uint8_t *place = view.order->place[y % TILE_SIDE];
+        const double weight = view.tile->samples ? 1.0 / view.tile->samples : 0;
+        for (uint32_t i = 0; i < TILE_SIDE && done + i < count; i++, rgba += 4) {
+            const PixelSum sum = view.sums[place[i]];
+            for (int channel = 0; channel < 4; channel++)
+                rgba[channel] = (float)(sum.value[channel] * weight);
+        }
+    }
+}
+
+void spherule_film_read(const spherule_film *film, float *rgba) {
+    for (uint32_t y = 0; y < film->height; y++)
+        film_read_pixels(film, 0, y, film->width, rgba + (size_t)y * film->width * 4);
+}

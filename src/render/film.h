@@ -1,0 +1,73 @@
+/* A picture's samples so far. The picture is cut into bands of rows and the bands into tiles. The
+ * sums lie tile after tile in tracing order, so that a back end adds to a run of tiles in place. */
+#pragma once
+
+#include "base/pages.h"
+#include "render/fingerprint.h"
+#include "render/tile_order.h"
+#include "world/world.h"
+
+typedef struct Tile {
+    uint32_t samples;       /* held by each of its pixels */
+    uint32_t early_samples; /* behind its early means; 0 if it has none */
+    float noise;            /* as estimated at its latest check */
+} Tile;
+
+/* A pixel's mean at an earlier sample count, from which its noise is estimated. */
+typedef struct EarlyMean {
+    float value[4];
+} EarlyMean;
+
+struct spherule_film {
+    uint32_t width, height, tiles_across, bands;
+    uint32_t samples; /* the scene's image.samples */
+    double noise;     /* the scene's image.noise */
+    Transfer transfer;
+    bool transparent;
+    Legend legend;
+    Fingerprint fingerprint;
+    TileOrder orders[2][2]; /* by whether a tile is in the last band, and in the last column */
+    Tile *tiles;
+    Pages sums;        /* PixelSum */
+    Pages early_means; /* EarlyMean, ordered like the sums; empty unless `noise` is set */
+    uint64_t rays;
+    double seconds_per_path; /* the latest render's pace on one thread; 0 if unknown */
+};
+
+/* A tile and its pixels. */
+typedef struct TileView {
+    Tile *tile;
+    const TileOrder *order;
+    PixelSum *sums;
+    EarlyMean *early_means; /* NULL unless the film estimates noise */
+} TileView;
+
+typedef struct BandRange {
+    uint32_t first, end;
+} BandRange;
+
+static inline uint32_t film_band_height(const spherule_film *film, uint32_t band) {
+    return band + 1 < film->bands ? TILE_SIDE : film->height - band * TILE_SIDE;
+}
+
+static inline TileView film_tile(const spherule_film *film, uint32_t band, uint32_t column) {
+    const size_t first_pixel = (size_t)band * TILE_SIDE * film->width +
+                               (size_t)column * TILE_SIDE * film_band_height(film, band);
+    EarlyMean *early_means = film->early_means.data;
+    return (TileView){film->tiles + (size_t)band * film->tiles_across + column,
+                      &film->orders[band + 1 == film->bands][column + 1 == film->tiles_across],
+                      (PixelSum *)film->sums.data + first_pixel,
+                      early_means ? early_means + first_pixel : NULL};
+}
+
+/* Refuses rows that are not whole bands of the picture. A count of 0 means all below. */
+spherule_status film_find_bands(const spherule_film *film, uint32_t first_row, uint32_t row_count,
+                                BandRange *bands, spherule_error *error);
+
+/* Takes on what may change between renders, and refuses a world with another picture. */
+spherule_status film_follow_world(spherule_film *film, const spherule_world *world,
+                                  spherule_error *error);
+
+/* Gives the means of `count` pixels of a row, from an `x` that is a multiple of TILE_SIDE. */
+void film_read_pixels(const spherule_film *film, uint32_t x, uint32_t y, uint32_t count,
+                      float *rgba);

@@ -1,0 +1,212 @@
+/* Spreads a render over OpenMP's threads, in passes that each raise every tile to a sample count.
+ *
+ * Every tile keeps its own count, so a pass may end anywhere and its goal may fall while it runs.
+ * A render therefore sets out to finish in one pass, and is cut into more only if it proves long
+ * and can be cancelled. */
+#include "base/error.h"
+#include "base/sized.h"
+#include "render/noise.h"
+#include "render/worker.h"
+#include "world/machine.h"
+
+#include <omp.h>
+#include <semaphore.h>
+#include <stdlib.h>
+#include <time.h>
+
+#define REPORT_SECONDS 0.02
+#define BEST_SECONDS_PER_PATH 5e-9 /* on one thread: assumed until the pace is measured */
+
+/* The tiles that still lack samples. */
+typedef struct Backlog {
+    uint64_t tiles, pixels, paths;
+    uint32_t min_samples;
+} Backlog;
+
+/* What the workers have done, and when. */
+typedef struct Tally {
+    uint64_t paths, spared;
+    double time;
+} Tally;
+
+typedef struct Render {
+    /* Read by all threads. Setting the goal to 0 stops them. */
+    _Alignas(THREAD_SPACING) _Atomic uint32_t goal;
+    Task task;
+    BandRange bands;
+    int threads;
+    Worker *workers;
+    spherule_progress_callback progress;
+    void *user;
+    atomic_bool out_of_memory;
+
+    _Alignas(THREAD_SPACING) sem_t finished_threads;
+
+    /* For the calling thread alone. */
+    _Alignas(THREAD_SPACING) Backlog backlog; /* at the start of the pass */
+    uint64_t all_paths, first_backlog;        /* in the bands, and lacking at the start */
+    Tally paced;                              /* when the pace was last measured */
+    double next_report;
+    bool cancelled;
+} Render;
+
+static Backlog survey(const Render *render) {
+    const spherule_film *film = render->task.film;
+    const uint32_t limit = render->task.limit;
+    Backlog backlog = {.min_samples = limit};
+    for (uint32_t band = render->bands.first; band < render->bands.end; band++) {
+        for (uint32_t column = 0; column < film->tiles_across; column++) {
+            const TileView view = film_tile(film, band, column);
+            if (!tile_lacks_samples(film, view.tile, limit))
+                continue;
+            backlog.tiles++;
+            backlog.pixels += view.order->count;
+            backlog.paths += (uint64_t)(limit - view.tile->samples) * view.order->count;
+            if (view.tile->samples < backlog.min_samples)
+                backlog.min_samples = view.tile->samples;
+        }
+    }
+    return backlog;
+}
+
+static Tally tally_workers(const Render *render) {
+    Tally tally = {.time = omp_get_wtime()};
+    for (int thread = 0; thread < render->threads; thread++) {
+        tally.paths += atomic_load_explicit(&render->workers[thread].paths, memory_order_relaxed);
+        tally.spared += atomic_load_explicit(&render->workers[thread].spared, memory_order_relaxed);
+    }
+    return tally;
+}
+
+static uint32_t pass_goal(const Render *render) {
+    if (!render->progress)
+        return render->task.limit;
+    const double known = render->task.film->seconds_per_path;
+    return pacing_pass_goal(render->backlog.min_samples, render->task.limit, render->backlog.pixels,
+                            (known > 0 ? known : BEST_SECONDS_PER_PATH) / render->threads);
+}
+
+/* Measures the pace, and shortens a pass that it shows to be too long. */
+static void keep_pace(Render *render, Tally now) {
+    const double seconds = now.time - render->paced.time;
+    if (seconds < REPORT_SECONDS || now.paths == render->paced.paths)
+        return;
+    render->task.film->seconds_per_path =
+        seconds * render->threads / (double)(now.paths - render->paced.paths);
+    render->paced = now;
+    const uint32_t goal = pass_goal(render);
+    if (goal < render->goal)
+        render->goal = goal;
+}
+
+static void report_if_due(Render *render) {
+    if (!render->progress || render->cancelled || omp_get_wtime() < render->next_report)
+        return;
+    const Tally now = tally_workers(render);
+    if (now.paths == 0)
+        return; /* a call that is cancelled at once must still advance */
+    keep_pace(render, now);
+    const uint64_t left = render->first_backlog - now.paths - now.spared;
+    if (!render->progress(1 - (double)left / (double)render->all_paths, render->user)) {
+        render->cancelled = true;
+        render->goal = 0;
+    }
+    render->next_report = omp_get_wtime() + REPORT_SECONDS;
+}
+
+/* Stands in for the pass's barrier, where the calling thread could not hear a cancel. */
+static void report_until_others_finish(Render *render, int others) {
+    while (others > 0) {
+        struct timespec deadline;
+        (void)clock_gettime(CLOCK_REALTIME, &deadline);
+        const long second = 1000000000,
+                   nanoseconds = deadline.tv_nsec + (long)(REPORT_SECONDS * 1e9);
+        deadline.tv_sec += nanoseconds / second;
+        deadline.tv_nsec = nanoseconds % second;
+        if (sem_timedwait(&render->finished_threads, &deadline) == 0)
+            others--;
+        else
+            report_if_due(render);
+    }
+}
+
+/* Every thread of the team runs this. */
+static void trace_spans(Render *render, uint32_t span_tiles) {
+    const int thread = omp_get_thread_num();
+    Worker *worker = &render->workers[thread];
+    const bool prepared = worker_prepare(worker, render->task.world);
+    if (!prepared)
+        render->out_of_memory = true;
+
+    const uint32_t across = render->task.film->tiles_across;
+    const uint32_t spans = (across + span_tiles - 1) / span_tiles;
+#pragma omp for schedule(dynamic) nowait
+    for (uint32_t i = render->bands.first * spans; i < render->bands.end * spans; i++) {
+        Span span = {i / spans, i % spans * across / spans, (i % spans + 1) * across / spans};
+        while (prepared && worker_trace_batch(worker, &render->task, &span, render->goal))
+            if (thread == 0)
+                report_if_due(render);
+    }
+
+    if (render->progress && thread == 0)
+        report_until_others_finish(render, omp_get_num_threads() - 1);
+    else if (render->progress)
+        (void)sem_post(&render->finished_threads);
+}
+
+static spherule_status run_passes(Render *render, spherule_error *error) {
+    render->backlog = survey(render);
+    render->first_backlog = render->backlog.paths;
+    render->paced.time = omp_get_wtime();
+    while (render->backlog.tiles > 0) {
+        if (render->cancelled)
+            return FAIL(error, SPHERULE_CANCELLED, "the render was cancelled");
+        render->goal = pass_goal(render);
+        const uint32_t span_tiles = pacing_span_tiles(
+            render->backlog.tiles, render->goal - render->backlog.min_samples, render->threads);
+#pragma omp parallel num_threads(render->threads)
+        trace_spans(render, span_tiles);
+        if (render->out_of_memory)
+            return FAIL_MEMORY(error, "the rendering threads");
+        report_if_due(render);
+        render->backlog = survey(render);
+    }
+    if (render->progress && !render->cancelled)
+        (void)render->progress(1, render->user);
+    return SPHERULE_OK;
+}
+
+static spherule_status run_with_workers(Render *render, spherule_error *error) {
+    const size_t size = (size_t)render->threads * sizeof(Worker);
+    render->workers = aligned_alloc(THREAD_SPACING, size);
+    if (!render->workers)
+        return FAIL_MEMORY(error, "the rendering threads");
+    memset(render->workers, 0, size);
+    (void)sem_init(&render->finished_threads, 0, 0);
+
+    const spherule_status status = run_passes(render, error);
+
+    (void)sem_destroy(&render->finished_threads);
+    for (int thread = 0; thread < render->threads; thread++) {
+        render->task.film->rays += render->workers[thread].rays;
+        worker_free(&render->workers[thread]);
+    }
+    free(render->workers);
+    return status;
+}
+
+spherule_status spherule_render(const spherule_world *world, spherule_film *film,
+                                const spherule_render_options *given, spherule_error *error) {
+    spherule_render_options options;
+    sized_read(&options, sizeof options, given);
+    Render render = {.progress = options.progress, .user = options.user};
+    TRY(threads_resolve(options.threads, &render.threads, error));
+    TRY(film_follow_world(film, world, error));
+    TRY(film_find_bands(film, options.first_row, options.row_count, &render.bands, error));
+
+    const bool pauses = options.sample_limit > 0 && options.sample_limit < film->samples;
+    render.task = (Task){world, film, pauses ? options.sample_limit : film->samples};
+    const uint32_t rows = options.row_count ? options.row_count : film->height - options.first_row;
+    render.all_paths = (uint64_t)rows * film->width * render.task.limit;
+    return run_with_workers(&render, error);
+}

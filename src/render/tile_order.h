@@ -1,0 +1,17 @@
+/* The order of the pixels in a tile: a Hilbert curve from the top left to the top right, so that
+ * each pixel touches the one before, from tile to tile too. */
+#pragma once
+
+#include "backend.h"
+#include "spherule.h"
+
+enum { TILE_SIDE = SPHERULE_ROW_BAND, TILE_PIXELS = TILE_SIDE * TILE_SIDE };
+
+typedef struct TileOrder {
+    uint32_t count;
+    Pixel pixels[TILE_PIXELS];           /* from the tile's corner */
+    uint8_t place[TILE_SIDE][TILE_SIDE]; /* the inverse, by row and column */
+} TileOrder;
+
+/* A tile cut short by the picture's edge skips the pixels that it lacks. */
+void tile_order_init(TileOrder *order, uint32_t width, uint32_t height);
