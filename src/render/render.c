@@ -3,6 +3,7 @@
  * Every tile keeps its own count, so a pass may end anywhere and its goal may fall while it runs.
  * A render therefore sets out to finish in one pass, and is cut into more only if it proves long
  * and can be cancelled. */
+#include "base/clock.h"
 #include "base/error.h"
 #include "base/sized.h"
 #include "render/noise.h"
@@ -70,7 +71,7 @@ static Backlog survey(const Render *render) {
 }
 
 static Tally tally_workers(const Render *render) {
-    Tally tally = {.time = omp_get_wtime()};
+    Tally tally = {.time = clock_seconds()};
     for (int thread = 0; thread < render->threads; thread++) {
         tally.paths += atomic_load_explicit(&render->workers[thread].paths, memory_order_relaxed);
         tally.spared += atomic_load_explicit(&render->workers[thread].spared, memory_order_relaxed);
@@ -100,7 +101,7 @@ static void keep_pace(Render *render, Tally now) {
 }
 
 static void report_if_due(Render *render) {
-    if (!render->progress || render->cancelled || omp_get_wtime() < render->next_report)
+    if (!render->progress || render->cancelled || clock_seconds() < render->next_report)
         return;
     const Tally now = tally_workers(render);
     if (now.paths == 0)
@@ -111,7 +112,7 @@ static void report_if_due(Render *render) {
         render->cancelled = true;
         render->goal = 0;
     }
-    render->next_report = omp_get_wtime() + REPORT_SECONDS;
+    render->next_report = clock_seconds() + REPORT_SECONDS;
 }
 
 /* Stands in for the pass's barrier, where the calling thread could not hear a cancel. */
@@ -157,7 +158,7 @@ static void trace_spans(Render *render, uint32_t span_tiles) {
 static spherule_status run_passes(Render *render, spherule_error *error) {
     render->backlog = survey(render);
     render->first_backlog = render->backlog.paths;
-    render->paced.time = omp_get_wtime();
+    render->paced.time = clock_seconds();
     while (render->backlog.tiles > 0) {
         if (render->cancelled)
             return FAIL(error, SPHERULE_CANCELLED, "the render was cancelled");

@@ -1,8 +1,8 @@
 #include "render/worker.h"
 
+#include "base/clock.h"
 #include "render/noise.h"
 
-#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -106,10 +106,10 @@ bool worker_trace_batch(Worker *worker, const Task *task, Span *span, uint32_t g
     batch.count = open_tiles(film, tiles, worker->memory->pixels);
 
     const uint32_t paths = batch.count * batch.sample_count;
-    const double start = omp_get_wtime();
+    const double start = clock_seconds();
     const spherule_world *world = task->world;
     worker->rays += world->backend->render(world->stage, &batch, worker->memory->scratch);
-    batch_budget_record(&worker->budget, paths, omp_get_wtime() - start);
+    batch_budget_record(&worker->budget, paths, clock_seconds() - start);
 
     close_tiles(worker, task, tiles, batch.sample_count);
     count_up(&worker->paths, paths);
