@@ -5,6 +5,9 @@
 
 enum { LEGEND_MAX_ENTRIES = 64, LEGEND_TEXT_SIZE = 64 };
 
+/* The share of a picture's width, at its right, that the legend stands in. */
+#define LEGEND_WIDTH 0.18
+
 typedef enum LegendType { LEGEND_NONE, LEGEND_BAR, LEGEND_KEY } LegendType;
 
 typedef struct Legend {

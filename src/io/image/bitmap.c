@@ -1,5 +1,6 @@
 #include "io/image/bitmap.h"
 
+#include "io/image/legend/draw.h"
 #include "io/image/transfer.h"
 
 enum { PIECE_PIXELS = 32 * TILE_SIDE };
@@ -45,8 +46,7 @@ spherule_status bitmap_develop(const Bitmap *bitmap, const spherule_film *film, 
 #pragma omp parallel for num_threads(threads) schedule(dynamic, TILE_SIDE)
     for (uint32_t y = 0; y < film->height; y++)
         develop_row(bitmap, film, &table, y);
-    (void)error;
-    return SPHERULE_OK;
+    return legend_draw(&film->legend, bitmap, &table, error);
 }
 
 spherule_status spherule_film_read_bytes(const spherule_film *film, uint8_t *rgb,
