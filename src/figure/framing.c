@@ -1,0 +1,146 @@
+#include "figure/framing.h"
+
+#include "base/angle.h"
+#include "base/vector3.h"
+
+static const double MARGIN = 1.05;
+static const double FLATNESS = 0.01;  /* a flat subject's thickness over its width */
+static const double GROUND_SIZE = 20; /* a ground's radius over the size of what lies on it */
+
+static void box_center(const RoundedBox *box, double center[3]) {
+    for (int axis = 0; axis < 3; axis++)
+        center[axis] = (box->low[axis] + box->high[axis]) / 2;
+}
+
+static bool find_ground(const RoundedBox *rest, const RoundedBox *largest, double normal[3]) {
+    if (rest->radius < 0)
+        return false;
+    double center[3], offset[3], size = 0;
+    box_center(rest, center);
+    int steepest = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        size = fmax(size, rest->high[axis] - rest->low[axis] + 2 * rest->radius);
+        offset[axis] = center[axis] - largest->low[axis];
+        if (fabs(offset[axis]) > fabs(offset[steepest]))
+            steepest = axis;
+    }
+    normal[steepest] = copysign(1, offset[steepest]);
+    const double altitude = vector3_normalize(offset) - largest->radius;
+    return largest->radius > GROUND_SIZE * size && fabs(altitude) < 2 * size;
+}
+
+static int find_flat_axis(const RoundedBox *bounds) {
+    double extent[3];
+    for (int axis = 0; axis < 3; axis++)
+        extent[axis] = bounds->high[axis] - bounds->low[axis];
+    for (int axis = 2; axis >= 0; axis--)
+        if (extent[axis] <= FLATNESS * fmin(extent[(axis + 1) % 3], extent[(axis + 2) % 3]))
+            return axis;
+    return -1;
+}
+
+Subject subject_of(const Outline *outline) {
+    Subject subject = {outline, outline_bounds(outline), outline->largest, .flat_axis = -1};
+    if (subject.largest.radius < 0)
+        subject.largest = (RoundedBox){.radius = 1}; /* nothing to show, so any camera will do */
+    subject.has_ground = find_ground(&subject.bounds, &subject.largest, subject.ground_normal);
+    if (!subject.has_ground) {
+        rounded_box_join(&subject.bounds, &subject.largest);
+        subject.flat_axis = find_flat_axis(&subject.bounds);
+    }
+    box_center(&subject.bounds, subject.center);
+    return subject;
+}
+
+/* Measures from `origin`. With an `axis`, the subject is spun about it first. */
+typedef struct Gauge {
+    const Subject *subject;
+    const double *origin, *axis;
+} Gauge;
+
+static double corner_reach(const Gauge *gauge, const double corner[3], const double direction[3]) {
+    if (!gauge->axis)
+        return vector3_dot(corner, direction);
+    double arm[3], slant[3];
+    vector3_cross(corner, gauge->axis, arm);
+    vector3_cross(direction, gauge->axis, slant);
+    return vector3_dot(corner, gauge->axis) * vector3_dot(direction, gauge->axis) +
+           sqrt(vector3_dot(arm, arm) * vector3_dot(slant, slant));
+}
+
+static double box_reach(const Gauge *gauge, const RoundedBox *box, const double direction[3]) {
+    double farthest = -INFINITY;
+    for (int i = 0; i < 8 && box->radius >= 0; i++) {
+        double corner[3];
+        for (int axis = 0; axis < 3; axis++)
+            corner[axis] = (i >> axis & 1 ? box->high : box->low)[axis] - gauge->origin[axis];
+        const double distance = corner_reach(gauge, corner, direction);
+        farthest = distance > farthest ? distance : farthest;
+    }
+    return farthest + box->radius * sqrt(vector3_dot(direction, direction));
+}
+
+/* The greatest value over the subject of a point's dot product with `direction`. */
+static double reach(const Gauge *gauge, const double direction[3]) {
+    const Subject *subject = gauge->subject;
+    double farthest =
+        subject->has_ground ? -INFINITY : box_reach(gauge, &subject->largest, direction);
+    for (size_t i = 0; i < subject->outline->count; i++)
+        farthest = fmax(farthest, box_reach(gauge, &subject->outline->boxes[i], direction));
+    return farthest;
+}
+
+/* How far the subject reaches toward `side` and away from it, as seen along the picture's edges,
+ * which lie `edge` half heights from its middle. Rays along them spread by `slope` a half height.
+ */
+typedef struct Span {
+    const double *side;
+    double edge, reach[2];
+} Span;
+
+static Span measure_span(const Gauge *gauge, const CameraFrame *frame, const double side[3],
+                         double edge, double slope) {
+    Span span = {side, edge, {0}};
+    for (int end = 0; end < 2; end++) {
+        double normal[3];
+        for (int axis = 0; axis < 3; axis++)
+            normal[axis] = (end ? -1 : 1) * side[axis] - edge * slope * frame->forward[axis];
+        span.reach[end] = reach(gauge, normal);
+    }
+    return span;
+}
+
+/* Half the picture's height, at look_at, that takes the span in. */
+static double half_height_for(const Span *span, bool centered) {
+    return (centered ? (span->reach[0] + span->reach[1]) / 2
+                     : fmax(span->reach[0], span->reach[1])) /
+           span->edge;
+}
+
+void frame_subject(const Subject *subject, const Framing *framing, const CameraFrame *frame,
+                   CameraSettings *camera) {
+    double axis[3] = {camera->up[0], camera->up[1], camera->up[2]};
+    vector3_normalize(axis);
+    const Gauge gauge = {subject, camera->look_at, framing->all_round ? axis : NULL};
+    const double slope = framing->ortho ? 0 : tan_degrees(camera->fov / 2);
+    const double width = framing->canvas.aspect * (1 - framing->canvas.reserved) / MARGIN;
+    const Span spans[2] = {measure_span(&gauge, frame, frame->right, width, slope),
+                           measure_span(&gauge, frame, frame->up, 1 / MARGIN, slope)};
+
+    const bool may_move = !framing->keep_look_at && !framing->all_round;
+    const double half_height =
+        fmax(half_height_for(&spans[0], may_move), half_height_for(&spans[1], may_move));
+    const double backward[3] = {-frame->forward[0], -frame->forward[1], -frame->forward[2]};
+    const double distance =
+        framing->ortho ? fmax(reach(&gauge, backward), 0) + 4 * half_height : half_height / slope;
+    if (framing->ortho && camera->ortho_height == 0)
+        camera->ortho_height = 2 * half_height;
+    camera->shift[0] += framing->canvas.reserved / 2;
+
+    for (int i = 0; i < 3; i++) {
+        for (int span = 0; span < 2 && may_move; span++)
+            camera->look_at[i] +=
+                (spans[span].reach[0] - spans[span].reach[1]) / 2 * spans[span].side[i];
+        camera->position[i] = camera->look_at[i] + distance * backward[i];
+    }
+}

@@ -1,0 +1,105 @@
+#include "figure/outline.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const RoundedBox empty_box = {
+    {INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}, -1};
+
+Outline *outline_create(void) {
+    Outline *outline = calloc(1, sizeof *outline);
+    if (outline) {
+        outline->largest = empty_box;
+        outline->boxes = outline->storage[0];
+        outline->spare = outline->storage[1];
+    }
+    return outline;
+}
+
+void rounded_box_join(RoundedBox *box, const RoundedBox *other) {
+    for (int axis = 0; axis < 3; axis++) {
+        box->low[axis] = other->low[axis] < box->low[axis] ? other->low[axis] : box->low[axis];
+        box->high[axis] = other->high[axis] > box->high[axis] ? other->high[axis] : box->high[axis];
+    }
+    box->radius = other->radius > box->radius ? other->radius : box->radius;
+}
+
+RoundedBox outline_bounds(const Outline *outline) {
+    RoundedBox bounds = empty_box;
+    for (size_t i = 0; i < outline->count; i++)
+        rounded_box_join(&bounds, &outline->boxes[i]);
+    return bounds;
+}
+
+static bool grid_covers(const Outline *outline, const RoundedBox *box, int axis) {
+    return box->low[axis] >= outline->grid_low[axis] && box->high[axis] <= outline->grid_high[axis];
+}
+
+static inline void add_to_column(Outline *outline, const RoundedBox *box) {
+    int cell[2];
+    for (int axis = 0; axis < 2; axis++) {
+        const double middle = (box->low[axis] + box->high[axis]) / 2;
+        cell[axis] = (int)((middle - outline->grid_low[axis]) * outline->grid_scale[axis]);
+    }
+    rounded_box_join(&outline->boxes[cell[1] * OUTLINE_SIDE + cell[0]], box);
+}
+
+/* Leaves room to spare on both sides, so that spreading data needs few new grids. */
+static void widen_grid(Outline *outline, const RoundedBox *newcomer) {
+    RoundedBox bounds = outline_bounds(outline);
+    rounded_box_join(&bounds, newcomer);
+    for (int axis = 0; axis < 2; axis++) {
+        if (outline->gridded && grid_covers(outline, &bounds, axis))
+            continue;
+        const double room = (bounds.high[axis] - bounds.low[axis]) / 4;
+        outline->grid_low[axis] = bounds.low[axis] - room;
+        outline->grid_high[axis] = bounds.high[axis] + room;
+        const double width = outline->grid_high[axis] - outline->grid_low[axis];
+        outline->grid_scale[axis] = width > 1e-300 ? (OUTLINE_SIDE - 1) / width : 0;
+    }
+    outline->gridded = true;
+
+    RoundedBox *old = outline->boxes;
+    outline->boxes = outline->spare;
+    outline->spare = old;
+    for (size_t i = 0; i < OUTLINE_BOXES; i++)
+        outline->boxes[i] = empty_box;
+    for (size_t i = 0; i < OUTLINE_BOXES; i++)
+        if (old[i].radius >= 0)
+            add_to_column(outline, &old[i]);
+}
+
+static inline void add_box(Outline *outline, const RoundedBox *box) {
+    if (box->radius < 0)
+        return;
+    if (outline->count < OUTLINE_BOXES) {
+        outline->boxes[outline->count++] = *box;
+        return;
+    }
+    if (!outline->gridded || !grid_covers(outline, box, 0) || !grid_covers(outline, box, 1))
+        widen_grid(outline, box);
+    add_to_column(outline, box);
+}
+
+void outline_add(Outline *outline, const double center[3], double radius) {
+    const RoundedBox box = {
+        {center[0], center[1], center[2]}, {center[0], center[1], center[2]}, radius};
+    if (radius > outline->largest.radius) {
+        add_box(outline, &outline->largest);
+        outline->largest = box;
+    } else {
+        add_box(outline, &box);
+    }
+}
+
+void outline_merge(Outline *outline, const Outline *other, double growth) {
+    if (other->largest.radius >= 0)
+        outline_add(outline, other->largest.low, other->largest.radius + growth);
+    for (size_t i = 0; i < other->count; i++) {
+        RoundedBox box = other->boxes[i];
+        if (box.radius >= 0) {
+            box.radius += growth;
+            add_box(outline, &box);
+        }
+    }
+}
