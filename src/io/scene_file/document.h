@@ -1,0 +1,18 @@
+/* Where a scene's JSON comes from. Each result is a new reference. Errors do not name the scene. */
+#pragma once
+
+#include "spherule.h"
+
+#include <jansson.h>
+
+spherule_status document_parse(const char *text, size_t size, json_t **root, spherule_error *error);
+
+/* Makes the names of particle files relative to the current folder. */
+spherule_status document_read(const char *path, json_t **root, spherule_error *error);
+
+/* `name` is as "demo:diffuse". */
+spherule_status document_demo(const char *name, json_t **root, spherule_error *error);
+
+/* One particle file under the default look. */
+spherule_status document_for_particles(const char *path, const char *format, json_t **root,
+                                       spherule_error *error);
