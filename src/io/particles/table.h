@@ -4,7 +4,8 @@
  * and are finite and Cartesian:
  *
  *     radius, diameter    in the coordinates' unit
- *     element             text: a chemical symbol in its usual case, such as "Ca"
+ *     element             text: a chemical symbol in its usual case, such as "Ca"; a label that
+ *                         names no element stays as written, and is empty if the file gives none
  *     type                a number or text
  *     red, green, blue    sRGB, from 0 to 1
  *
@@ -32,7 +33,8 @@ typedef struct Table {
     Column *columns;
 } Table;
 
-/* Matches the name exactly, or else in any letter case. NULL if there is no such column. */
+/* Matches the name exactly, or else in any letter case and with any hyphens, underscores and
+ * spaces, so that "B-factor" finds `bfactor`. NULL if there is no such column. */
 const Column *table_find(const Table *table, const char *name);
 
 /* Gives back the memory of the first `rows` rows, so that a table shrinks as its spheres are made.
@@ -40,6 +42,10 @@ const Column *table_find(const Table *table, const char *name);
 void table_discard_rows(Table *table, size_t rows);
 
 void table_free(Table *table);
+
+static inline size_t column_value_size(const Column *column) {
+    return column->type == COLUMN_DOUBLE ? sizeof(double) : sizeof(float);
+}
 
 static inline double column_number(const Column *column, size_t row) {
     return column->type == COLUMN_FLOAT ? ((const float *)column->values.data)[row]

@@ -1,0 +1,180 @@
+#include "io/particles/binary_rows.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#define HOST_IS_BIG_ENDIAN (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
+
+enum { MAX_TEXT_SIZE = 1024 };
+
+size_t binary_type_size(BinaryType type) {
+    static const uint8_t SIZES[] = {1, 1, 2, 2, 4, 4, 8, 8, 2, 4, 8, 1, 4};
+    return SIZES[type];
+}
+
+spherule_status binary_add_columns(Frame *frame, Span name, uint64_t width, BinaryType type,
+                                   spherule_error *error) {
+    const bool fits_float = binary_type_size(type) <= 2 || type == BINARY_FLOAT32;
+    const FieldKind kind = type >= BINARY_BYTES ? FIELD_TEXT
+                           : fits_float         ? FIELD_FLOAT
+                                                : FIELD_DOUBLE;
+    const size_t first = frame->table.column_count;
+    TRY(frame_add_vector(frame, name, width, kind, error));
+    for (size_t i = first; i < frame->table.column_count; i++)
+        frame->fields[i].full_scale = type == BINARY_UINT8 ? 255 : 0;
+    return SPHERULE_OK;
+}
+
+static double half_to_double(unsigned bits) {
+    const int exponent = bits >> 10 & 31;
+    const unsigned fraction = bits & 1023;
+    const double magnitude = exponent == 31  ? (fraction ? NAN : INFINITY)
+                             : exponent == 0 ? ldexp(fraction, -24)
+                                             : ldexp(fraction + 1024, exponent - 25);
+    return bits >> 15 ? -magnitude : magnitude;
+}
+
+double binary_number(const char *bytes, BinaryType type, bool big_endian) {
+    const size_t size = binary_type_size(type);
+    uint64_t bits = 0;
+    for (size_t i = 0; i < size; i++)
+        bits = bits << 8 | (unsigned char)bytes[big_endian ? i : size - 1 - i];
+    const union {
+        uint32_t bits;
+        float value;
+    } narrow = {(uint32_t)bits};
+    const union {
+        uint64_t bits;
+        double value;
+    } wide = {bits};
+    switch (type) {
+    case BINARY_INT8:
+        return (int8_t)bits;
+    case BINARY_INT16:
+        return (int16_t)bits;
+    case BINARY_INT32:
+        return (int32_t)bits;
+    case BINARY_INT64:
+        return (double)(int64_t)bits;
+    case BINARY_FLOAT16:
+        return half_to_double((unsigned)bits);
+    case BINARY_FLOAT32:
+        return narrow.value;
+    case BINARY_FLOAT64:
+        return wide.value;
+    default:
+        return (double)bits;
+    }
+}
+
+static Span utf32_to_utf8(const char *bytes, const BinaryField *field, char text[MAX_TEXT_SIZE]) {
+    size_t used = 0;
+    for (size_t at = 0; at < field->size && used + 4 <= MAX_TEXT_SIZE; at += 4) {
+        const uint32_t code = (uint32_t)binary_number(bytes + at, BINARY_UINT32, field->big_endian);
+        if (code == 0)
+            break;
+        static const uint8_t LEADS[] = {0, 0xc0, 0xe0, 0xf0};
+        int following = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+        text[used++] = (char)(LEADS[following] | code >> 6 * following);
+        while (following-- > 0)
+            text[used++] = (char)(0x80 | (code >> 6 * following & 0x3f));
+    }
+    return (Span){text, used};
+}
+
+/* The text of a value. It is a number only where elements are given by atomic number. */
+static Span text_of(const char *bytes, const BinaryField *field, char text[MAX_TEXT_SIZE]) {
+    if (field->type == BINARY_BYTES)
+        return (Span){bytes, strnlen(bytes, field->size)};
+    if (field->type == BINARY_UTF32)
+        return utf32_to_utf8(bytes, field, text);
+    (void)snprintf(text, MAX_TEXT_SIZE, "%.0f",
+                   binary_number(bytes, field->type, field->big_endian));
+    return span_of(text);
+}
+
+/* Both return whether every value is finite. */
+static bool convert_floats(float *out, const char *in, size_t stride, const BinaryField *field,
+                           size_t count) {
+    if (field->type == BINARY_FLOAT32 && field->big_endian == HOST_IS_BIG_ENDIAN)
+        for (size_t i = 0; i < count; i++)
+            memcpy(&out[i], in + i * stride, sizeof *out);
+    else
+        for (size_t i = 0; i < count; i++)
+            out[i] = (float)binary_number(in + i * stride, field->type, field->big_endian);
+    int not_finite = 0;
+    for (size_t i = 0; i < count; i++)
+        not_finite |= !isfinite(out[i]);
+    return !not_finite;
+}
+
+static bool convert_doubles(double *out, const char *in, size_t stride, const BinaryField *field,
+                            size_t count) {
+    const bool is_native = field->type == BINARY_FLOAT64 && field->big_endian == HOST_IS_BIG_ENDIAN;
+    int not_finite = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (is_native)
+            memcpy(&out[i], in + i * stride, sizeof *out);
+        else
+            out[i] = binary_number(in + i * stride, field->type, field->big_endian);
+        not_finite |= !isfinite(out[i]);
+    }
+    return !not_finite;
+}
+
+static spherule_status put_field(Frame *frame, const BinaryField *field, const char *in,
+                                 size_t stride, size_t first, size_t count, spherule_error *error) {
+    const Column *column = &frame->table.columns[field->column];
+    if (column->type == COLUMN_TEXT) {
+        char text[MAX_TEXT_SIZE];
+        for (size_t i = 0; i < count; i++)
+            TRY(frame_set_label(frame, field->column, first + i,
+                                span_trim(text_of(in + i * stride, field, text)), error));
+        return SPHERULE_OK;
+    }
+    void *out = (char *)column->values.data + first * column_value_size(column);
+    const bool finite = column->type == COLUMN_FLOAT
+                            ? convert_floats(out, in, stride, field, count)
+                            : convert_doubles(out, in, stride, field, count);
+    if (finite || !frame->fields[field->column].is_position)
+        return SPHERULE_OK;
+    size_t row = first;
+    while (isfinite(column_number(column, row)))
+        row++;
+    return FAIL_INPUT(error, "frame %zu, row %zu (counting from 0): %s is %s", frame->index, row,
+                      column->name, isnan(column_number(column, row)) ? "NaN" : "infinite");
+}
+
+spherule_status binary_rows_put(Frame *frame, const BinaryLayout *layout, const char *rows,
+                                size_t first, size_t count, spherule_error *error) {
+    if (first + count > frame->table.rows) {
+        TRY(frame_grow(frame, first + count - frame->table.rows, error));
+        frame->table.rows = first + count;
+    }
+    for (size_t i = 0; i < layout->field_count; i++) {
+        const BinaryField *field = &layout->fields[i];
+        if (frame_keeps(frame, field->column))
+            TRY(put_field(frame, field, rows + field->offset, layout->row_size, first, count,
+                          error));
+    }
+    return SPHERULE_OK;
+}
+
+spherule_status binary_rows_read(Source *source, Frame *frame, const BinaryLayout *layout,
+                                 size_t count, spherule_error *error) {
+    bool keeps_any = false;
+    for (size_t i = 0; i < layout->field_count; i++)
+        keeps_any |= frame_keeps(frame, layout->fields[i].column);
+    if (!keeps_any)
+        return source_skip_bytes(source, (uint64_t)count * layout->row_size, error);
+
+    /* A batch stays in the first-level cache while its columns are picked out. */
+    const size_t batch = 16384 / layout->row_size + 1;
+    for (size_t first = 0; first < count; first += batch) {
+        const size_t rows = count - first < batch ? count - first : batch;
+        const char *bytes;
+        TRY(source_bytes(source, rows * layout->row_size, &bytes, error));
+        TRY(binary_rows_put(frame, layout, bytes, first, rows, error));
+    }
+    return SPHERULE_OK;
+}

@@ -1,0 +1,50 @@
+/* Rows of fixed size in a binary file. */
+#pragma once
+
+#include "io/particles/frame.h"
+
+typedef enum BinaryType {
+    BINARY_INT8,
+    BINARY_UINT8,
+    BINARY_INT16,
+    BINARY_UINT16,
+    BINARY_INT32,
+    BINARY_UINT32,
+    BINARY_INT64,
+    BINARY_UINT64,
+    BINARY_FLOAT16,
+    BINARY_FLOAT32,
+    BINARY_FLOAT64,
+    BINARY_BYTES, /* text, padded with zeros */
+    BINARY_UTF32
+} BinaryType;
+
+typedef struct BinaryField {
+    BinaryType type;
+    bool big_endian;
+    size_t offset, size; /* in a row */
+    size_t column;
+} BinaryField;
+
+typedef struct BinaryLayout {
+    const BinaryField *fields;
+    size_t field_count;
+    size_t row_size; /* from 1 to MAX_LINE_SIZE */
+} BinaryLayout;
+
+/* The size of a number, or of one character. */
+size_t binary_type_size(BinaryType type);
+
+/* Adds `width` columns, as frame_add_vector does, of the narrowest kind that holds the type. */
+spherule_status binary_add_columns(Frame *frame, Span name, uint64_t width, BinaryType type,
+                                   spherule_error *error);
+
+double binary_number(const char *bytes, BinaryType type, bool big_endian);
+
+/* Converts `count` rows in memory into the frame's rows from `first` on, and closes those. */
+spherule_status binary_rows_put(Frame *frame, const BinaryLayout *layout, const char *rows,
+                                size_t first, size_t count, spherule_error *error);
+
+/* Reads the frame's `count` rows, or passes over them if it keeps none of these fields. */
+spherule_status binary_rows_read(Source *source, Frame *frame, const BinaryLayout *layout,
+                                 size_t count, spherule_error *error);

@@ -1,0 +1,17 @@
+/* The tokens of CIF 1.1. */
+#pragma once
+
+#include "io/particles/source.h"
+
+typedef enum CifKind { CIF_END, CIF_VALUE, CIF_TAG, CIF_LOOP, CIF_OTHER_KEYWORD } CifKind;
+
+/* Start from a zeroed one. */
+typedef struct CifTokens {
+    CifKind kind;
+    Span text; /* empty for a null and for a text field, which no atom needs */
+    Span rest; /* of the line */
+    bool after_comment;
+} CifTokens;
+
+/* Moves on to the next token. */
+spherule_status cif_advance(CifTokens *tokens, Source *source, spherule_error *error);

@@ -1,0 +1,26 @@
+#include "io/particles/fixed_fields.h"
+
+#include "io/particles/number.h"
+
+spherule_status fixed_fields_declare(Frame *frame, const FixedField *fields, size_t count,
+                                     spherule_error *error) {
+    for (size_t i = 0; i < count; i++)
+        TRY(frame_add_column(frame, span_of(fields[i].name), fields[i].kind, error));
+    TRY(frame_add_column(frame, span_of("element"), FIELD_TEXT, error));
+    return frame_start_rows(frame, error);
+}
+
+spherule_status fixed_fields_put(Frame *frame, const FixedField *fields, size_t count, Span line,
+                                 spherule_error *error) {
+    for (size_t i = 0; i < count; i++) {
+        if (!frame_keeps(frame, i))
+            continue;
+        Span text = fixed_field_text(&fields[i], line);
+        double value;
+        if (fields[i].kind == FIELD_DOUBLE && !frame->fields[i].is_position &&
+            !number_parse(text, '.', &value))
+            text.size = 0;
+        TRY(frame_put(frame, i, text, '.', error));
+    }
+    return SPHERULE_OK;
+}

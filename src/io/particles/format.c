@@ -1,0 +1,77 @@
+#include "io/particles/format.h"
+
+#include "io/particles/number.h"
+
+#include <stdio.h>
+
+static const Format *const FORMATS[] = {&XYZ_FORMAT, &LAMMPS_FORMAT, &PDB_FORMAT, &MMCIF_FORMAT,
+                                        &GRO_FORMAT, &PLY_FORMAT,    &CSV_FORMAT, &NPY_FORMAT};
+enum { FORMAT_COUNT = sizeof FORMATS / sizeof *FORMATS };
+
+static const Format *find_by_name(Span name) {
+    for (size_t i = 0; i < FORMAT_COUNT; i++)
+        if (span_is(name, FORMATS[i]->name) || span_is_one_of(name, FORMATS[i]->extensions))
+            return FORMATS[i];
+    return NULL;
+}
+
+/* The last part of the file's name that is an extension: of a.pdb.gz, a.dump.100 or dump.melt. */
+static const Format *find_by_path(const char *path) {
+    const char *slash = strrchr(path, '/');
+    const Format *last = NULL;
+    for (Span rest = span_of(slash ? slash + 1 : path); rest.size > 0;) {
+        const Format *format = find_by_name(span_take_until(&rest, '.'));
+        last = format ? format : last;
+    }
+    return last;
+}
+
+static const Format *find_by_signature(Span first_line) {
+    for (size_t i = 0; i < FORMAT_COUNT; i++) {
+        const char *signature = FORMATS[i]->signature;
+        if (signature && span_starts_with(first_line, signature))
+            return FORMATS[i];
+    }
+    return NULL;
+}
+
+/* Scanners write .xyz files too: rows of x, y and z with no count above them. */
+static bool starts_with_point(Span line) {
+    double value;
+    for (int axis = 0; axis < 3; axis++) {
+        line = span_trim_start(line);
+        const size_t size = number_scan(line, '.', &value);
+        if (size == 0)
+            return false;
+        line = span_from(line, size + 1);
+    }
+    return true;
+}
+
+static const Format *recognise(const char *path, const Source *source) {
+    Source preview = source_preview(source);
+    Span line;
+    if (source_filled_line(&preview, &line, NULL) != SPHERULE_OK || !line.data)
+        line = span_of("");
+    const Format *named = find_by_path(path), *signed_as = find_by_signature(line);
+    if (named == &XYZ_FORMAT && starts_with_point(line))
+        return &CSV_FORMAT;
+    /* LAMMPS has no usual extension, so its dumps go by any: .txt and .xyz too. */
+    return !named || signed_as == &LAMMPS_FORMAT ? signed_as : named;
+}
+
+spherule_status format_choose(const char *name, const char *path, const Source *source,
+                              const Format **format, spherule_error *error) {
+    *format = name ? find_by_name(span_of(name)) : recognise(path, source);
+    if (*format)
+        return SPHERULE_OK;
+    char names[16 * FORMAT_COUNT];
+    size_t used = 0;
+    for (size_t i = 0; i < FORMAT_COUNT; i++)
+        used += (size_t)snprintf(names + used, sizeof names - used, "%s%s", i ? ", " : "",
+                                 FORMATS[i]->name);
+    if (name)
+        return FAIL_INPUT(error, "%s is not a format; the formats are %s",
+                          span_quote(span_of(name)).text, names);
+    return FAIL_INPUT(error, "cannot tell the format from the file's name: give one of %s", names);
+}

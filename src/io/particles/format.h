@@ -1,0 +1,24 @@
+/* What reader.c needs from each file format. */
+#pragma once
+
+#include "io/particles/frame.h"
+
+typedef struct Format {
+    const char *name;
+    const char *extensions; /* separated by spaces; each also works as the format's name */
+    const char *signature;  /* how every such file starts, or NULL */
+    size_t state_size;      /* of what lasts from frame to frame; it starts zeroed */
+
+    /* Fills the next frame, or sets `*found` to false. A message needs no file name or line. One
+     * given after the source is exhausted means that the file is cut off. */
+    spherule_status (*read)(void *state, Source *source, Frame *frame, bool *found,
+                            spherule_error *error);
+    void (*release)(void *state); /* may be NULL */
+} Format;
+
+extern const Format XYZ_FORMAT, LAMMPS_FORMAT, PDB_FORMAT, MMCIF_FORMAT, GRO_FORMAT, PLY_FORMAT,
+    CSV_FORMAT, NPY_FORMAT;
+
+/* The format that `name` names, or, if that is NULL, the one that the file seems to have. */
+spherule_status format_choose(const char *name, const char *path, const Source *source,
+                              const Format **format, spherule_error *error);

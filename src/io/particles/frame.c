@@ -1,0 +1,137 @@
+#include "io/particles/frame.h"
+
+#include "base/limits.h"
+#include "io/particles/standard_columns.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { MAX_NAME_SIZE = 255, ROW_STEP = 512 };
+
+void frame_free(Frame *frame) {
+    for (size_t i = 0; i < frame->column_capacity; i++)
+        labels_index_free(&frame->fields[i].labels);
+    free(frame->fields);
+    table_free(&frame->table);
+    *frame = (Frame){0};
+}
+
+static bool grow_columns(Frame *frame) {
+    const size_t old = frame->column_capacity, capacity = old ? 2 * old : 16;
+    Column *columns = realloc(frame->table.columns, capacity * sizeof *columns);
+    if (!columns)
+        return false;
+    frame->table.columns = columns;
+    Field *fields = realloc(frame->fields, capacity * sizeof *fields);
+    if (!fields)
+        return false;
+    memset(fields + old, 0, (capacity - old) * sizeof *fields);
+    frame->fields = fields;
+    frame->column_capacity = capacity;
+    return true;
+}
+
+spherule_status frame_add_column(Frame *frame, Span name, FieldKind kind, spherule_error *error) {
+    const size_t index = frame->table.column_count;
+    if (index == MAX_COLUMNS)
+        return FAIL_INPUT(error, "there are more than %d columns", MAX_COLUMNS);
+    if (index == frame->column_capacity && !grow_columns(frame))
+        return FAIL_MEMORY(error, "the columns");
+    char numbered[32];
+    if (name.size == 0) {
+        (void)snprintf(numbered, sizeof numbered, "column%zu", index + 1);
+        name = span_of(numbered);
+    }
+    char *copy = labels_copy_text(name);
+    if (!copy)
+        return FAIL_MEMORY(error, "the columns");
+    frame->table.columns[index] = (Column){.name = copy};
+    frame->fields[index].kind = kind;
+    frame->table.column_count++;
+    return SPHERULE_OK;
+}
+
+spherule_status frame_add_vector(Frame *frame, Span name, uint64_t width, FieldKind kind,
+                                 spherule_error *error) {
+    if (width == 1)
+        return frame_add_column(frame, name, kind, error);
+    if (name.size > MAX_NAME_SIZE)
+        return FAIL_INPUT(error, "the name %s is longer than %d bytes", span_quote(name).text,
+                          MAX_NAME_SIZE);
+    const char *const *components = width == 3 ? standard_components(name) : NULL;
+    for (size_t i = 0; i < width; i++) {
+        char indexed[MAX_NAME_SIZE + 32];
+        (void)snprintf(indexed, sizeof indexed, "%.*s[%zu]", (int)name.size, name.data, i + 1);
+        TRY(frame_add_column(frame, span_of(components ? components[i] : indexed), kind, error));
+    }
+    return SPHERULE_OK;
+}
+
+spherule_status frame_rename_column(Frame *frame, size_t column, const char *name,
+                                    spherule_error *error) {
+    char *copy = strdup(name);
+    if (!copy)
+        return FAIL_MEMORY(error, "the columns");
+    free(frame->table.columns[column].name);
+    frame->table.columns[column].name = copy;
+    return SPHERULE_OK;
+}
+
+static void keep_chosen_columns(Frame *frame) {
+    Table *table = &frame->table;
+    for (size_t i = 0; i < table->column_count; i++)
+        table->columns[i].kept = frame->choice->all || frame->fields[i].is_position;
+    for (size_t i = 0; i < frame->choice->count; i++) {
+        const Column *column = table_find(table, frame->choice->names[i]);
+        if (column)
+            table->columns[column - table->columns].kept = true;
+    }
+    standard_keep_colors_together(table);
+}
+
+spherule_status frame_start_rows(Frame *frame, spherule_error *error) {
+    TRY(standard_name_columns(frame, error));
+    for (size_t i = 0; i < frame->table.column_count; i++) {
+        const FieldKind kind = frame->fields[i].kind;
+        frame->table.columns[i].type = kind == FIELD_TEXT    ? COLUMN_TEXT
+                                       : kind == FIELD_FLOAT ? COLUMN_FLOAT
+                                                             : COLUMN_DOUBLE;
+    }
+    if (frame->choice)
+        keep_chosen_columns(frame);
+    frame->row_capacity = 0; /* whatever was expected, these columns have no memory yet */
+    return SPHERULE_OK;
+}
+
+spherule_status frame_expect_rows(Frame *frame, const Source *source, uint64_t count,
+                                  uint64_t row_size, spherule_error *error) {
+    if (count > MAX_SPHERES)
+        return FAIL_INPUT(error, "a count of %llu%s is past the limit of %d particles",
+                          (unsigned long long)count, count == UINT64_MAX ? " or more" : "",
+                          MAX_SPHERES);
+    if (source_may_hold(source, count, row_size))
+        return source->known_size > 0 ? frame_grow(frame, (size_t)count, error) : SPHERULE_OK;
+    /* Reading on tells whether a later frame is cut off or has a wrong count. */
+    if (frame->index > 0)
+        return SPHERULE_OK;
+    return FAIL_INPUT(error, "the file is too short for the %llu particles that it announces",
+                      (unsigned long long)count);
+}
+
+spherule_status frame_grow(Frame *frame, size_t count, spherule_error *error) {
+    size_t capacity = frame->table.rows + count;
+    if (capacity <= frame->row_capacity)
+        return SPHERULE_OK;
+    if (capacity > MAX_SPHERES)
+        return FAIL_INPUT(error, "there are more than %d particles", MAX_SPHERES);
+    /* Pages grow by a share of their size, so a small step here costs little. */
+    if (count < ROW_STEP && capacity + ROW_STEP <= MAX_SPHERES)
+        capacity = frame->table.rows + ROW_STEP;
+    for (size_t i = 0; i < frame->table.column_count; i++) {
+        Column *column = &frame->table.columns[i];
+        if (column->kept && !pages_reserve(&column->values, capacity * column_value_size(column)))
+            return FAIL(error, SPHERULE_OUT_OF_MEMORY, "out of memory for %zu particles", capacity);
+    }
+    frame->row_capacity = capacity;
+    return SPHERULE_OK;
+}

@@ -1,0 +1,75 @@
+/* A table under construction. A reader adds the columns, starts the rows, and then fills each row
+ * between frame_open_row and frame_close_row. */
+#pragma once
+
+#include "io/particles/labels.h"
+#include "io/particles/reader.h"
+#include "io/particles/source.h"
+
+enum { MAX_COLUMNS = 16384 };
+
+typedef enum FieldKind {
+    FIELD_FLOAT,
+    FIELD_DOUBLE,
+    FIELD_TEXT,
+    FIELD_ANY /* numbers until a value is none, then text */
+} FieldKind;
+
+/* What is known of a column while it fills. */
+typedef struct Field {
+    FieldKind kind;
+    bool is_position;
+    double full_scale; /* of a colour, if the file's type gives it */
+    LabelIndex labels;
+} Field;
+
+typedef struct Frame {
+    size_t index;               /* in the file */
+    const ColumnChoice *choice; /* NULL if the frame is skipped: no column is kept */
+    Table table;
+    Field *fields; /* one for each column */
+    size_t column_capacity, row_capacity;
+    const char *doubt; /* why a frame that looks whole may have been cut off */
+} Frame;
+
+/* Frees the table too. */
+void frame_free(Frame *frame);
+
+/* An empty name becomes "column" and the column's number. */
+spherule_status frame_add_column(Frame *frame, Span name, FieldKind kind, spherule_error *error);
+
+/* Adds name[1] to name[width], or x, y and z or red, green and blue if `name` stands for them. */
+spherule_status frame_add_vector(Frame *frame, Span name, uint64_t width, FieldKind kind,
+                                 spherule_error *error);
+
+spherule_status frame_rename_column(Frame *frame, size_t column, const char *name,
+                                    spherule_error *error);
+
+/* Gives the standard columns their names, and settles which columns are kept. */
+spherule_status frame_start_rows(Frame *frame, spherule_error *error);
+
+/* Checks a count that the file announces, of rows that take at least `row_size` bytes each. Memory
+ * is set aside only for rows that the file has room for. */
+spherule_status frame_expect_rows(Frame *frame, const Source *source, uint64_t count,
+                                  uint64_t row_size, spherule_error *error);
+
+/* Makes room for `count` rows after the closed ones. */
+spherule_status frame_grow(Frame *frame, size_t count, spherule_error *error);
+
+static inline spherule_status frame_open_row(Frame *frame, spherule_error *error) {
+    return frame->table.rows < frame->row_capacity ? SPHERULE_OK : frame_grow(frame, 1, error);
+}
+
+static inline void frame_close_row(Frame *frame) { frame->table.rows++; }
+
+static inline bool frame_keeps(const Frame *frame, size_t column) {
+    return frame->table.columns[column].kept;
+}
+
+/* These set a value of the open row, if its column is kept. `mark` is the decimal point. */
+spherule_status frame_put(Frame *frame, size_t column, Span text, char mark, spherule_error *error);
+spherule_status frame_put_number(Frame *frame, size_t column, double value, spherule_error *error);
+
+/* Sets a value of a text column in any row that there is room for. */
+spherule_status frame_set_label(Frame *frame, size_t column, size_t row, Span text,
+                                spherule_error *error);

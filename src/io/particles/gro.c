@@ -1,0 +1,120 @@
+/* GROMACS .gro files. Nanometres become angstrom. */
+#include "io/particles/elements.h"
+#include "io/particles/fixed_fields.h"
+#include "io/particles/format.h"
+#include "io/particles/number.h"
+#include "io/particles/text_rows.h"
+
+enum { RESID, RESNAME, NAME, X, VX = X + 3, MAX_FIELDS = VX + 3 };
+enum { NUMBERS_START = 20, ANGSTROM_PER_NANOMETRE = 10 };
+
+typedef struct Layout {
+    FixedField fields[MAX_FIELDS];
+    size_t count;
+} Layout;
+
+static Layout make_layout(size_t width, bool has_velocities) {
+    static const char *const NUMBERS[] = {"x", "y", "z", "vx", "vy", "vz"};
+    Layout layout = {{[RESID] = {"resid", FIELD_DOUBLE, 0, 5},
+                      [RESNAME] = {"resname", FIELD_TEXT, 5, 5},
+                      [NAME] = {"name", FIELD_TEXT, 10, 5}},
+                     has_velocities ? MAX_FIELDS : VX};
+    for (size_t i = 0; i < MAX_FIELDS - X; i++)
+        layout.fields[X + i] =
+            (FixedField){NUMBERS[i], FIELD_DOUBLE, NUMBERS_START + i * width, width};
+    return layout;
+}
+
+/* The numbers are as wide as their decimal points are apart. */
+static spherule_status find_layout(Span first_row, Layout *layout, spherule_error *error) {
+    Span rest = span_from(first_row, NUMBERS_START);
+    (void)span_take_until(&rest, '.');
+    const size_t width = span_take_until(&rest, '.').size + 1;
+    if (rest.size == 0)
+        return FAIL_INPUT(error, "expected x, y and z from column 21 on, not %s",
+                          span_quote(span_from(first_row, NUMBERS_START)).text);
+    *layout = make_layout(width, span_trim(span_from(first_row, NUMBERS_START + 3 * width)).size);
+    return SPHERULE_OK;
+}
+
+static spherule_status read_atom(Frame *frame, const Layout *layout, Span line,
+                                 spherule_error *error) {
+    const FixedField *fields = layout->fields;
+    if (line.size < fields[VX].first)
+        return FAIL_INPUT(error, "the row ends at column %zu, but x, y and z fill 21 to %zu",
+                          line.size, fields[VX].first);
+    TRY(frame_open_row(frame, error));
+    TRY(fixed_fields_put(frame, fields, layout->count, line, error));
+    for (size_t i = X; i < layout->count; i++) {
+        const Column *column = &frame->table.columns[i];
+        if (column->kept)
+            TRY(frame_put_number(frame, i,
+                                 column_number(column, frame->table.rows) * ANGSTROM_PER_NANOMETRE,
+                                 error));
+    }
+    if (frame_keeps(frame, layout->count)) {
+        const int number = element_of_atom(fixed_field_text(&fields[NAME], line),
+                                           fixed_field_text(&fields[RESNAME], line), false);
+        TRY(frame_put(frame, layout->count, span_of(number ? element_symbol(number) : ""), '.',
+                      error));
+    }
+    frame_close_row(frame);
+    return SPHERULE_OK;
+}
+
+static spherule_status read_atoms(Source *source, Frame *frame, const TextRows *rows,
+                                  spherule_error *error) {
+    Layout layout = make_layout(0, false);
+    Span line;
+    TRY(text_rows_expect(source, frame, rows, NUMBERS_START, error));
+    if (rows->count == 0)
+        return fixed_fields_declare(frame, layout.fields, layout.count, error);
+    while (frame->table.rows < rows->count) {
+        TRY(text_rows_next_line(source, frame, rows, &line, error));
+        if (frame->table.rows == 0) {
+            TRY(find_layout(line, &layout, error));
+            TRY(fixed_fields_declare(frame, layout.fields, layout.count, error));
+        }
+        TRY(read_atom(frame, &layout, line, error));
+    }
+    return SPHERULE_OK;
+}
+
+static spherule_status read_box(Source *source, spherule_error *error) {
+    Span line;
+    TRY(source_expect_line(source, "the box line", &line, error));
+    /* By position rather than by word, since the numbers of a large box touch. */
+    Span rest = span_trim(line);
+    size_t count = 0;
+    double value;
+    for (size_t size; (size = number_scan(rest, '.', &value)) > 0; count++)
+        rest = span_trim_start(span_from(rest, size));
+    if (count < 3 || rest.size > 0)
+        return FAIL_INPUT(error, "expected the box line after the announced atoms, not %s",
+                          span_quote(line).text);
+    return SPHERULE_OK;
+}
+
+static spherule_status read_gro(void *state, Source *source, Frame *frame, bool *found,
+                                spherule_error *error) {
+    (void)state;
+    /* A title may be blank, and so may lines at the end of the file. */
+    Span line;
+    TRY(source_line(source, &line, error));
+    const bool has_title = line.data && span_trim(line).size > 0;
+    TRY(source_filled_line(source, &line, error));
+    *found = has_title || line.data;
+    if (!line.data)
+        return *found ? FAIL_INPUT(error, "the file ends before the number of atoms") : SPHERULE_OK;
+    TextRows rows = {0};
+    if (!has_title && !number_parse_count(span_trim(line), &rows.count))
+        TRY(source_expect_line(source, "the number of atoms", &line, error));
+    rows.count_line = source->line;
+    Span rest = line;
+    if (!number_parse_count(span_take_word(&rest), &rows.count))
+        return FAIL_INPUT(error, "expected the number of atoms, not %s", span_quote(line).text);
+    TRY(read_atoms(source, frame, &rows, error));
+    return read_box(source, error);
+}
+
+const Format GRO_FORMAT = {"gro", "gro", NULL, 0, read_gro, NULL};

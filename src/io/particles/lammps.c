@@ -1,0 +1,204 @@
+/* LAMMPS text dumps, of the atom and custom styles. */
+#include "io/particles/format.h"
+#include "io/particles/number.h"
+#include "io/particles/text_rows.h"
+
+#include <math.h>
+
+typedef struct Cell {
+    bool known;
+    double origin[3], edges[3][3];
+} Cell;
+
+/* The ways to give a position, in the order in which they are preferred. */
+static const struct {
+    const char *names[3];
+    bool scaled;
+} TRIPLES[] = {{{"x", "y", "z"}, false},
+               {{"xu", "yu", "zu"}, false},
+               {{"xs", "ys", "zs"}, true},
+               {{"xsu", "ysu", "zsu"}, true}};
+enum { TRIPLE_COUNT = sizeof TRIPLES / sizeof *TRIPLES };
+
+/* Takes these words off the front of `rest`, if they stand there. */
+static bool accept_words(Span *rest, const char *words) {
+    Span after = *rest;
+    for (Span wanted = span_of(words); wanted.size > 0;)
+        if (!span_equal(span_take_word(&wanted), span_take_word(&after)))
+            return false;
+    *rest = after;
+    return true;
+}
+
+static spherule_status read_box_line(Source *source, size_t count, double *numbers,
+                                     spherule_error *error) {
+    Span line;
+    TRY(source_expect_line(source, "the box's bounds", &line, error));
+    Span rest = line;
+    for (size_t i = 0; i < count; i++)
+        if (!number_parse(span_take_word(&rest), '.', &numbers[i]))
+            return FAIL_INPUT(error, "expected %zu numbers for the box, not %s", count,
+                              span_quote(line).text);
+    return SPHERULE_OK;
+}
+
+static spherule_status read_cell(Source *source, Span style, Cell *cell, spherule_error *error) {
+    const bool general = accept_words(&style, "abc origin");
+    const bool tilted = accept_words(&style, "xy xz yz");
+    double rows[3][4] = {{0}};
+    for (size_t axis = 0; axis < 3; axis++)
+        TRY(read_box_line(source, general ? 4 : tilted ? 3 : 2, rows[axis], error));
+    *cell = (Cell){.known = true};
+    if (general) {
+        for (size_t axis = 0; axis < 3; axis++) {
+            memcpy(cell->edges[axis], rows[axis], sizeof cell->edges[axis]);
+            cell->origin[axis] = rows[axis][3];
+        }
+        return SPHERULE_OK;
+    }
+    /* The bounds enclose the tilted cell. */
+    const double xy = rows[0][2], xz = rows[1][2], yz = rows[2][2];
+    const double below[3] = {fmin(0, xy) + fmin(0, xz), fmin(0, yz), 0};
+    const double above[3] = {fmax(0, xy) + fmax(0, xz), fmax(0, yz), 0};
+    for (size_t axis = 0; axis < 3; axis++) {
+        cell->origin[axis] = rows[axis][0] - below[axis];
+        cell->edges[axis][axis] = rows[axis][1] - above[axis] - cell->origin[axis];
+    }
+    cell->edges[1][0] = xy;
+    cell->edges[2][0] = xz;
+    cell->edges[2][1] = yz;
+    return SPHERULE_OK;
+}
+
+static spherule_status read_count(Source *source, TextRows *rows, spherule_error *error) {
+    Span line;
+    TRY(source_expect_line(source, "the number of atoms", &line, error));
+    rows->count_line = source->line;
+    if (!number_parse_count(span_trim(line), &rows->count))
+        return FAIL_INPUT(error, "expected the number of atoms, not %s", span_quote(line).text);
+    return SPHERULE_OK;
+}
+
+/* Reads from a frame's first line up to ITEM: ATOMS, and leaves the columns' names in `line`. */
+static spherule_status read_items(Source *source, Span *line, TextRows *rows, Cell *cell,
+                                  spherule_error *error) {
+    for (bool in_other_item = false;;) {
+        if (accept_words(line, "ITEM:")) {
+            in_other_item = false;
+            if (accept_words(line, "ATOMS"))
+                break;
+            if (accept_words(line, "NUMBER OF ATOMS"))
+                TRY(read_count(source, rows, error));
+            else if (accept_words(line, "BOX BOUNDS"))
+                TRY(read_cell(source, *line, cell, error));
+            else if (accept_words(line, "ENTRIES") || accept_words(line, "GRID CELLS"))
+                return FAIL_INPUT(error, "this is a local or grid dump, which holds no atoms");
+            else
+                in_other_item = true;
+        } else if (!in_other_item) {
+            return FAIL_INPUT(error, "expected a line that starts with ITEM:, not %s",
+                              span_quote(*line).text);
+        }
+        TRY(source_expect_line(source, "ITEM: ATOMS", line, error));
+    }
+    return rows->count_line ? SPHERULE_OK : FAIL_INPUT(error, "ITEM: NUMBER OF ATOMS is missing");
+}
+
+typedef struct Positions {
+    size_t columns[3];
+    size_t dimensions; /* 0 if there are none */
+    bool scaled;
+} Positions;
+
+static Positions find_positions(const Table *table, size_t dimensions) {
+    for (size_t triple = 0; triple < TRIPLE_COUNT; triple++) {
+        Positions positions = {.scaled = TRIPLES[triple].scaled};
+        for (const Column *column;
+             (column = table_find(table, TRIPLES[triple].names[positions.dimensions]));) {
+            positions.columns[positions.dimensions++] = (size_t)(column - table->columns);
+            if (positions.dimensions == dimensions)
+                return positions;
+        }
+    }
+    return (Positions){0};
+}
+
+/* A two-dimensional run has a thin box around z = 0, and need not dump z. */
+static bool is_flat(const Table *table, const Cell *cell) {
+    for (size_t triple = 0; triple < TRIPLE_COUNT; triple++)
+        if (table_find(table, TRIPLES[triple].names[2]))
+            return false;
+    const double depth = cell->edges[2][2];
+    return cell->origin[2] < 0 && cell->origin[2] + depth > 0 &&
+           4 * depth <= fmin(cell->edges[0][0], cell->edges[1][1]);
+}
+
+static spherule_status name_positions(Frame *frame, const Positions *positions,
+                                      spherule_error *error) {
+    static const char *const DISPLACED[] = {"wrapped_x", "wrapped_y", "wrapped_z"};
+    for (size_t axis = 0; axis < positions->dimensions; axis++) {
+        const char *name = TRIPLES[0].names[axis];
+        const Column *stray = table_find(&frame->table, name);
+        if (stray)
+            TRY(frame_rename_column(frame, (size_t)(stray - frame->table.columns), DISPLACED[axis],
+                                    error));
+        TRY(frame_rename_column(frame, positions->columns[axis], name, error));
+    }
+    return SPHERULE_OK;
+}
+
+static spherule_status unscale(Table *table, const Positions *positions, const Cell *cell,
+                               spherule_error *error) {
+    double *axes[3];
+    for (size_t axis = 0; axis < 3; axis++)
+        axes[axis] = table->columns[positions->columns[axis]].values.data;
+    for (size_t row = 0; row < table->rows; row++) {
+        const double a = axes[0][row], b = axes[1][row], c = axes[2][row];
+        for (size_t axis = 0; axis < positions->dimensions; axis++) {
+            axes[axis][row] = cell->origin[axis] + a * cell->edges[0][axis] +
+                              b * cell->edges[1][axis] + c * cell->edges[2][axis];
+            if (!isfinite(axes[axis][row]))
+                return FAIL_INPUT(error, "the frame's box gives positions that are not finite");
+        }
+    }
+    return SPHERULE_OK;
+}
+
+static spherule_status declare_columns(Frame *frame, Span names, const Cell *cell, TextRows *rows,
+                                       Positions *positions, spherule_error *error) {
+    for (Span name; (name = span_take_word(&names)).size > 0;)
+        TRY(frame_add_column(frame, name, FIELD_ANY, error));
+    rows->field_count = frame->table.column_count;
+    *positions = find_positions(&frame->table, is_flat(&frame->table, cell) ? 2 : 3);
+    if (positions->dimensions == 0)
+        return FAIL_INPUT(error, "the columns hold no position: dump x y z, xu yu zu, xs ys zs "
+                                 "or xsu ysu zsu");
+    if (positions->scaled && !cell->known)
+        return FAIL_INPUT(error, "the positions are scaled, but ITEM: BOX BOUNDS is missing");
+    TRY(name_positions(frame, positions, error));
+    if (positions->dimensions == 3)
+        return SPHERULE_OK;
+    positions->columns[2] = frame->table.column_count;
+    return frame_add_column(frame, span_of("z"), FIELD_DOUBLE, error);
+}
+
+static spherule_status read_lammps(void *state, Source *source, Frame *frame, bool *found,
+                                   spherule_error *error) {
+    (void)state;
+    Span line;
+    TRY(source_filled_line(source, &line, error));
+    *found = line.data != NULL;
+    if (!*found)
+        return SPHERULE_OK;
+    TextRows rows = {.frame_start = "ITEM:"};
+    Cell cell = {0};
+    Positions positions;
+    TRY(read_items(source, &line, &rows, &cell, error));
+    TRY(declare_columns(frame, line, &cell, &rows, &positions, error));
+    TRY(text_rows_read(source, frame, &rows, error));
+    return positions.scaled && frame->choice ? unscale(&frame->table, &positions, &cell, error)
+                                             : SPHERULE_OK;
+}
+
+const Format LAMMPS_FORMAT = {"lammps", "lammpstrj lammpsdump dump", "ITEM: ", 0, read_lammps,
+                              NULL};

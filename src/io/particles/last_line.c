@@ -1,0 +1,62 @@
+#include "io/particles/last_line.h"
+
+#include "io/particles/number.h"
+
+static Span last_word(Span line) {
+    Span last = {line.data, 0};
+    for (Span word; (word = span_take_word(&line)).size > 0;)
+        last = word;
+    return last;
+}
+
+/* The length from the decimal point on, or 0. */
+static size_t tail_size(Span number) {
+    const char *point = memchr(number.data, '.', number.size);
+    return point ? number.size - (size_t)(point - number.data) : 0;
+}
+
+/* Takes the last whole line off text that ends with a line break. False if there is none. */
+static bool take_last_line(Span *text, char line_break, Span *line) {
+    const char *before = text->size > 0 ? memrchr(text->data, line_break, text->size - 1) : NULL;
+    if (!before)
+        return false;
+    *line = span_between(before + 1, text->data + text->size - 1);
+    *text = span_between(text->data, before + 1);
+    return true;
+}
+
+/* The tail to which the writer pads the last number of the rows that end `text`, or 0. */
+static size_t find_fixed_tail(Span text, char line_break, size_t row_count) {
+    size_t tail = 0;
+    bool padded = false;
+    Span line;
+    for (size_t i = 0; i < row_count && take_last_line(&text, line_break, &line); i++) {
+        const Span word = last_word(line);
+        if (i > 0 && tail_size(word) != tail)
+            return 0;
+        tail = tail_size(word);
+        /* Only a fixed format writes 1.50 or 1.5e+00; a free one may write 1.0. */
+        padded |= tail > 2 && word.data[word.size - 1] == '0';
+    }
+    return padded ? tail : 0;
+}
+
+static bool is_unfinished_number(Span word) {
+    double value;
+    const size_t size = number_scan(word, '.', &value);
+    return span_is_one_of(span_from(word, size), size > 0 ? "e e+ e- d d+ d-" : "- + . -.");
+}
+
+spherule_status last_line_check(const Source *source, Frame *frame, Span line,
+                                spherule_error *error) {
+    if (frame->index == 0 || is_blank(source->end[-1]))
+        return SPHERULE_OK;
+    const size_t fixed_tail =
+        find_fixed_tail(source_before(source, line), source->line_break, frame->table.rows);
+    const Span word = last_word(line);
+    if (is_unfinished_number(word) || tail_size(word) < fixed_tail)
+        return FAIL_INPUT(error, "the last number, %s, is cut short", span_quote(word).text);
+    if (fixed_tail == 0)
+        frame->doubt = "the last line has no line break, so its last value may lack digits";
+    return SPHERULE_OK;
+}

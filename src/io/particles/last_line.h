@@ -1,0 +1,9 @@
+/* A trajectory's last row has all its fields but no line break: was its last number cut short? */
+#pragma once
+
+#include "io/particles/frame.h"
+
+/* Fails if the rows before show that it was, and sets the frame's doubt if they cannot tell. A
+ * first frame, which may have been typed, is always taken as it is. */
+spherule_status last_line_check(const Source *source, Frame *frame, Span line,
+                                spherule_error *error);

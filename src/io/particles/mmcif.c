@@ -1,0 +1,179 @@
+/* PDBx/mmCIF files: the _atom_site table. Each model is a frame. */
+#include "io/particles/cif_tokens.h"
+#include "io/particles/format.h"
+#include "io/particles/number.h"
+#include "io/particles/record.h"
+
+#define CATEGORY "_atom_site."
+#define NO_COLUMN SIZE_MAX
+
+/* The items that take the names of a PDB file's columns. The author's item is preferred, as there.
+ */
+static const struct {
+    const char *name, *item, *fallback;
+    FieldKind kind;
+} RENAMED[] = {{"x", "Cartn_x", "", FIELD_DOUBLE},
+               {"y", "Cartn_y", "", FIELD_DOUBLE},
+               {"z", "Cartn_z", "", FIELD_DOUBLE},
+               {"element", "type_symbol", "", FIELD_TEXT},
+               {"name", "auth_atom_id", "label_atom_id", FIELD_TEXT},
+               {"resname", "auth_comp_id", "label_comp_id", FIELD_TEXT},
+               {"resid", "auth_seq_id", "label_seq_id", FIELD_ANY},
+               {"chain", "auth_asym_id", "label_asym_id", FIELD_TEXT},
+               {"bfactor", "B_iso_or_equiv", "", FIELD_ANY},
+               {"altloc", "label_alt_id", "", FIELD_TEXT},
+               {"record", "group_PDB", "", FIELD_TEXT}};
+
+typedef struct Mmcif {
+    CifTokens tokens;
+    Record items; /* the table's tags, without the category */
+    Record row;   /* read, but not yet in a frame; empty once the table has ended */
+    size_t row_line;
+    size_t last_model_size;
+    bool saw_fractional;
+} Mmcif;
+
+static size_t find_item(const Mmcif *cif, const char *item) {
+    for (size_t i = 0; item[0] && i < cif->items.count; i++)
+        if (span_is(record_field(&cif->items, i), item))
+            return i;
+    return NO_COLUMN;
+}
+
+static bool at_atom_tag(const Mmcif *cif) {
+    return cif->tokens.kind == CIF_TAG && span_starts_with(cif->tokens.text, CATEGORY);
+}
+
+static spherule_status take_item(Mmcif *cif, Source *source, spherule_error *error) {
+    TRY(record_add(&cif->items, span_from(cif->tokens.text, strlen(CATEGORY)), error));
+    return cif_advance(&cif->tokens, source, error);
+}
+
+static spherule_status read_row(Mmcif *cif, Source *source, spherule_error *error) {
+    cif->row.count = 0;
+    cif->row_line = source->line;
+    while (cif->tokens.kind == CIF_VALUE && cif->row.count < cif->items.count) {
+        TRY(record_add(&cif->row, cif->tokens.text, error));
+        TRY(cif_advance(&cif->tokens, source, error));
+    }
+    if (cif->row.count > 0 && cif->row.count < cif->items.count)
+        return FAIL_INPUT(error, "the last atom has only %zu of its %zu values", cif->row.count,
+                          cif->items.count);
+    return SPHERULE_OK;
+}
+
+/* A table of one row may be written as pairs of a tag and a value. */
+static spherule_status read_pairs(Mmcif *cif, Source *source, spherule_error *error) {
+    cif->row_line = source->line;
+    while (at_atom_tag(cif)) {
+        TRY(take_item(cif, source, error));
+        if (cif->tokens.kind != CIF_VALUE)
+            return FAIL_INPUT(error, "a tag of _atom_site has no value");
+        TRY(record_add(&cif->row, cif->tokens.text, error));
+        TRY(cif_advance(&cif->tokens, source, error));
+    }
+    return SPHERULE_OK;
+}
+
+/* Reads on to the first row of the next table of atoms, if there is one. */
+static spherule_status find_table(Mmcif *cif, Source *source, spherule_error *error) {
+    cif->items.count = cif->last_model_size = 0;
+    bool in_loop = false;
+    while (cif->tokens.kind != CIF_END && !at_atom_tag(cif)) {
+        in_loop = cif->tokens.kind == CIF_LOOP;
+        cif->saw_fractional |=
+            cif->tokens.kind == CIF_TAG && span_is(cif->tokens.text, "_atom_site_fract_x");
+        TRY(cif_advance(&cif->tokens, source, error));
+    }
+    if (!in_loop)
+        return read_pairs(cif, source, error);
+    while (at_atom_tag(cif))
+        TRY(take_item(cif, source, error));
+    return read_row(cif, source, error);
+}
+
+static spherule_status declare_columns(const Mmcif *cif, Frame *frame, spherule_error *error) {
+    for (size_t i = 0; i < cif->items.count; i++)
+        TRY(frame_add_column(frame, record_field(&cif->items, i), FIELD_ANY, error));
+    for (size_t i = 0; i < sizeof RENAMED / sizeof *RENAMED; i++) {
+        size_t column = find_item(cif, RENAMED[i].item);
+        if (column == NO_COLUMN)
+            column = find_item(cif, RENAMED[i].fallback);
+        if (column == NO_COLUMN)
+            continue;
+        TRY(frame_rename_column(frame, column, RENAMED[i].name, error));
+        frame->fields[column].kind = RENAMED[i].kind;
+    }
+    return frame_start_rows(frame, error);
+}
+
+static spherule_status put_row(const Mmcif *cif, Source *source, Frame *frame,
+                               spherule_error *error) {
+    TRY(frame_open_row(frame, error));
+    for (size_t i = 0; i < cif->row.count; i++) {
+        if (!frame_keeps(frame, i))
+            continue;
+        Span text = record_field(&cif->row, i);
+        /* A number may carry its uncertainty, as in 1.234(5). */
+        double value;
+        if (frame->fields[i].kind != FIELD_TEXT && text.size > 0 &&
+            text.data[text.size - 1] == ')' && number_scan(text, '.', &value) > 0)
+            text = span_take_until(&text, '(');
+        const spherule_status status = frame_put(frame, i, text, '.', error);
+        if (status != SPHERULE_OK) {
+            source->line = cif->row_line;
+            return status;
+        }
+    }
+    frame_close_row(frame);
+    return SPHERULE_OK;
+}
+
+static uint64_t model_of_row(const Mmcif *cif, size_t model_column) {
+    uint64_t model = 0;
+    if (model_column != NO_COLUMN)
+        (void)number_parse_count(record_field(&cif->row, model_column), &model);
+    return model;
+}
+
+static spherule_status read_model(Mmcif *cif, Source *source, Frame *frame, spherule_error *error) {
+    const size_t model_column = find_item(cif, "pdbx_PDB_model_num");
+    const uint64_t model = model_of_row(cif, model_column);
+    do {
+        TRY(put_row(cif, source, frame, error));
+        TRY(read_row(cif, source, error));
+    } while (cif->row.count > 0 && model_of_row(cif, model_column) == model);
+    if (cif->row.count > 0 && model_of_row(cif, model_column) < model)
+        return FAIL_INPUT(error, "the models are out of order: sort the atoms by their model");
+    if (cif->tokens.kind == CIF_END && !cif->tokens.after_comment &&
+        frame->table.rows < cif->last_model_size)
+        frame->doubt = "it ends the file, and has fewer atoms than the model before";
+    cif->last_model_size = frame->table.rows;
+    return SPHERULE_OK;
+}
+
+static spherule_status read_mmcif(void *state, Source *source, Frame *frame, bool *found,
+                                  spherule_error *error) {
+    Mmcif *cif = state;
+    if (frame->index == 0)
+        TRY(cif_advance(&cif->tokens, source, error));
+    while (cif->row.count == 0 && cif->tokens.kind != CIF_END)
+        TRY(find_table(cif, source, error));
+    *found = cif->row.count > 0;
+    if (!*found && frame->index == 0 && cif->saw_fractional)
+        return FAIL_INPUT(error, "this is a small-molecule CIF, with fractional coordinates and "
+                                 "symmetry: convert it to XYZ");
+    if (!*found)
+        return SPHERULE_OK;
+    TRY(declare_columns(cif, frame, error));
+    return read_model(cif, source, frame, error);
+}
+
+static void release_mmcif(void *state) {
+    Mmcif *cif = state;
+    record_free(&cif->items);
+    record_free(&cif->row);
+}
+
+const Format MMCIF_FORMAT = {"mmcif",       "cif pdbx", "data_",
+                             sizeof(Mmcif), read_mmcif, release_mmcif};

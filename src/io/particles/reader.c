@@ -1,0 +1,123 @@
+#include "io/particles/reader.h"
+
+#include "io/particles/format.h"
+#include "io/particles/standard_columns.h"
+
+#include <stdlib.h>
+
+struct ParticleReader {
+    char *path;
+    Source source;
+    const Format *format;
+    void *state;
+    size_t frames_read;
+    bool ended;
+    spherule_status failure; /* a reader that has failed keeps saying so */
+    spherule_error message;  /* of the failure; without one, a warning or empty */
+};
+
+static void prefix_place(const ParticleReader *reader, spherule_error *error) {
+    if (reader->source.line > 0)
+        error_prefix(error, "%s: line %zu", reader->path, reader->source.line);
+    else
+        error_prefix(error, "%s", reader->path);
+}
+
+static spherule_status start(ParticleReader *reader, const char *path, const char *format,
+                             spherule_error *error) {
+    TRY(source_open(&reader->source, path, error));
+    TRY(format_choose(format, path, &reader->source, &reader->format, error));
+    reader->path = strdup(path);
+    reader->state = calloc(1, reader->format->state_size + 1);
+    return reader->path && reader->state ? SPHERULE_OK : FAIL_MEMORY(error, "reading");
+}
+
+spherule_status particle_reader_open(const char *path, const char *format, ParticleReader **reader,
+                                     spherule_error *error) {
+    *reader = calloc(1, sizeof **reader);
+    if (!*reader)
+        return FAIL_MEMORY(error, "reading");
+    const spherule_status status = start(*reader, path, format, error);
+    if (status != SPHERULE_OK) {
+        error_prefix(error, "%s", path);
+        particle_reader_close(*reader);
+        *reader = NULL;
+    }
+    return status;
+}
+
+void particle_reader_close(ParticleReader *reader) {
+    if (!reader)
+        return;
+    if (reader->state && reader->format->release)
+        reader->format->release(reader->state);
+    source_close(&reader->source);
+    free(reader->state);
+    free(reader->path);
+    free(reader);
+}
+
+const char *particle_reader_format(const ParticleReader *reader) { return reader->format->name; }
+
+static spherule_status read_frame(ParticleReader *reader, Frame *frame, spherule_error *error) {
+    bool found = true;
+    TRY(reader->format->read(reader->state, &reader->source, frame, &found, error));
+    reader->ended = !found;
+    if (!found && reader->frames_read == 0)
+        return FAIL_INPUT(error, "the file holds no particles in the %s format",
+                          reader->format->name);
+    return standard_convert_values(frame, error);
+}
+
+/* Leaves a whole frame in `frame`, or the reader ended. */
+static void advance(ParticleReader *reader, Frame *frame) {
+    spherule_error cause;
+    const spherule_status status = read_frame(reader, frame, &cause);
+    if (status == SPHERULE_OK && !frame->doubt)
+        return;
+    if (status == SPHERULE_OK) {
+        error_format(&reader->message, "frame %zu may be cut off: %s", frame->index, frame->doubt);
+    } else if (status == SPHERULE_BAD_INPUT && reader->source.exhausted && frame->index > 0) {
+        error_format(&reader->message, "the file is cut off after %zu whole frame%s (%s)",
+                     frame->index, frame->index == 1 ? "" : "s", cause.message);
+    } else {
+        reader->failure = status;
+        reader->message = cause;
+    }
+    reader->ended = status != SPHERULE_OK;
+    prefix_place(reader, &reader->message);
+}
+
+/* `choice` and `table` are NULL to skip. */
+static spherule_status next_frame(ParticleReader *reader, const ColumnChoice *choice, Table *table,
+                                  bool *found, spherule_error *error) {
+    Frame frame = {.index = reader->frames_read, .choice = choice};
+    if (!reader->ended)
+        advance(reader, &frame);
+    *found = !reader->ended;
+    reader->frames_read += *found;
+    if (*found && table) {
+        *table = frame.table;
+        frame.table = (Table){0};
+    }
+    frame_free(&frame);
+    if (reader->failure != SPHERULE_OK && error)
+        *error = reader->message;
+    return reader->failure;
+}
+
+spherule_status particle_reader_next(ParticleReader *reader, const ColumnChoice *choice,
+                                     Table *table, bool *found, spherule_error *error) {
+    static const ColumnChoice POSITIONS_ONLY = {0};
+    *table = (Table){0};
+    return next_frame(reader, choice ? choice : &POSITIONS_ONLY, table, found, error);
+}
+
+spherule_status particle_reader_skip(ParticleReader *reader, bool *found, spherule_error *error) {
+    return next_frame(reader, NULL, NULL, found, error);
+}
+
+const char *particle_reader_warning(const ParticleReader *reader) {
+    const bool warns = reader->failure == SPHERULE_OK && reader->message.message[0] != '\0';
+    return warns ? reader->message.message : NULL;
+}

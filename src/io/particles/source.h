@@ -1,0 +1,65 @@
+/* A plain or gzipped file as lines or bytes, through one small buffer. What a call returns stays
+ * valid until the next call. */
+#pragma once
+
+#include "base/error.h"
+#include "io/particles/span.h"
+
+#include <stdint.h>
+#include <zlib.h>
+
+enum {
+    MAX_LINE_SIZE = 1 << 20, /* also of a record that spans lines, a header or a binary row */
+    SOURCE_CHUNK = 1 << 17,
+    SOURCE_HISTORY = 4096
+};
+
+#define FAIL_INPUT(error, ...) FAIL(error, SPHERULE_BAD_INPUT, __VA_ARGS__)
+
+typedef struct Source {
+    gzFile file;
+    char *buffer;
+    const char *cursor, *end;
+    uint64_t end_offset; /* of `end` in the uncompressed data */
+    uint64_t known_size; /* of a plain, regular file; else 0 */
+    size_t line;         /* where an error lies: the last line given, or 0 in binary data */
+    char line_break;
+    bool drained;   /* the buffer holds the rest of the file */
+    bool gzip_cut;  /* the compressed stream lacks its end */
+    bool exhausted; /* a reader has met the end, or a last line that has no line break */
+} Source;
+
+/* Passes over a byte-order mark. Close the source after a failure too. */
+spherule_status source_open(Source *source, const char *path, spherule_error *error);
+
+void source_close(Source *source);
+
+/* A source for trying things out: it gives the whole lines that `source` has in its buffer. It is
+ * not closed. */
+Source source_preview(const Source *source);
+
+/* The next line, without its line break. At the end of the file, its `data` is NULL. */
+spherule_status source_line(Source *source, Span *line, spherule_error *error);
+
+/* Likewise, but passes over blank lines. */
+spherule_status source_filled_line(Source *source, Span *line, spherule_error *error);
+
+/* Likewise, but the end of the file is an error, which says that `what` is missing. */
+spherule_status source_expect_line(Source *source, const char *what, Span *line,
+                                   spherule_error *error);
+
+/* Up to SOURCE_HISTORY bytes that came before the last line given. */
+Span source_before(const Source *source, Span line);
+
+/* The next `size` bytes, at most MAX_LINE_SIZE. The end of the file is an error. */
+spherule_status source_bytes(Source *source, size_t size, const char **bytes,
+                             spherule_error *error);
+
+spherule_status source_skip_bytes(Source *source, uint64_t size, spherule_error *error);
+
+uint64_t source_offset(const Source *source);
+
+spherule_status source_seek(Source *source, uint64_t offset, spherule_error *error);
+
+/* False if the rest of the file is known to be smaller than `count` items of `size` bytes. */
+bool source_may_hold(const Source *source, uint64_t count, uint64_t size);

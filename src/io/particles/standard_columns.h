@@ -1,0 +1,19 @@
+/* The columns that table.h promises, from the names and values that files really use. */
+#pragma once
+
+#include "io/particles/frame.h"
+
+/* 0, 1 or 2 if `name` is a spelling of x, y or z, else -1. */
+int standard_axis(Span name);
+
+/* The three columns that a vector of this name stands for, or NULL. */
+const char *const *standard_components(Span name);
+
+/* Renames the standard columns and sets their kinds. Fails unless x, y and z are among them. */
+spherule_status standard_name_columns(Frame *frame, spherule_error *error);
+
+/* Keeps all of red, green and blue if one is kept, since they share a scale. */
+void standard_keep_colors_together(Table *table);
+
+/* Once the rows are in: brings colours into 0 to 1, and elements into their usual spelling. */
+spherule_status standard_convert_values(Frame *frame, spherule_error *error);

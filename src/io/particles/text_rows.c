@@ -1,0 +1,83 @@
+#include "io/particles/text_rows.h"
+
+#include "io/particles/last_line.h"
+#include "io/particles/number.h"
+
+#include <math.h>
+
+/* A field in double quotes may hold blanks, and quotes behind a backslash. */
+static Span take_field(Span *rest) {
+    if (rest->data[0] == '"')
+        for (size_t i = 1; i < rest->size; i += rest->data[i] == '\\' ? 2 : 1)
+            if (rest->data[i] == '"') {
+                const Span field = span_slice(*rest, 1, i - 1);
+                *rest = span_from(*rest, i + 1);
+                return field;
+            }
+    return span_take_word(rest);
+}
+
+/* The short way for what nearly every field is: a finite number in a column of doubles. */
+static bool take_double(Span *rest, const Column *column, size_t row) {
+    double *value = (double *)column->values.data + row;
+    const size_t size = number_scan(*rest, '.', value);
+    if (size == 0 || (size < rest->size && !is_blank(rest->data[size])) || !isfinite(*value))
+        return false;
+    *rest = (Span){rest->data + size, rest->size - size};
+    return true;
+}
+
+static spherule_status read_row(Frame *frame, Span rest, const TextRows *rows,
+                                spherule_error *error) {
+    const Column *columns = frame->table.columns;
+    const size_t field_count = rows->field_count, row = frame->table.rows;
+    for (size_t i = 0; i < field_count; i++) {
+        rest = span_trim_start(rest);
+        if (rest.size == 0)
+            return FAIL_INPUT(error, "the row has only %zu of its %zu fields", i, field_count);
+        if (!columns[i].kept)
+            (void)take_field(&rest);
+        else if (columns[i].type != COLUMN_DOUBLE || !take_double(&rest, &columns[i], row))
+            TRY(frame_put(frame, i, take_field(&rest), '.', error));
+    }
+    if (!rows->more_fields && span_trim_start(rest).size > 0)
+        return FAIL_INPUT(error, "the row has more than its %zu fields", field_count);
+    return SPHERULE_OK;
+}
+
+spherule_status text_rows_expect(Source *source, Frame *frame, const TextRows *rows,
+                                 uint64_t row_size, spherule_error *error) {
+    const spherule_status status = frame_expect_rows(frame, source, rows->count, row_size, error);
+    if (status != SPHERULE_OK)
+        source->line = rows->count_line;
+    return status;
+}
+
+spherule_status text_rows_next_line(Source *source, const Frame *frame, const TextRows *rows,
+                                    Span *line, spherule_error *error) {
+    TRY(source_filled_line(source, line, error));
+    if (line->data && !(rows->frame_start && line->data[0] == rows->frame_start[0] &&
+                        span_starts_with(*line, rows->frame_start)))
+        return SPHERULE_OK;
+    return FAIL_INPUT(error, "the %s ends after %zu of the %llu particles that line %zu announces",
+                      line->data ? "frame" : "file", frame->table.rows,
+                      (unsigned long long)rows->count, rows->count_line);
+}
+
+spherule_status text_rows_read(Source *source, Frame *frame, const TextRows *rows,
+                               spherule_error *error) {
+    TRY(frame_start_rows(frame, error));
+    TRY(text_rows_expect(source, frame, rows, rows->field_count, error));
+    while (frame->table.rows < rows->count) {
+        Span line;
+        TRY(text_rows_next_line(source, frame, rows, &line, error));
+        TRY(frame_open_row(frame, error));
+        /* Skipping and reading must agree on whether the last frame is whole. */
+        if (frame->choice || source->exhausted)
+            TRY(read_row(frame, line, rows, error));
+        if (source->exhausted)
+            TRY(last_line_check(source, frame, line, error));
+        frame_close_row(frame);
+    }
+    return SPHERULE_OK;
+}

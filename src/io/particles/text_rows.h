@@ -1,0 +1,24 @@
+/* A counted block of lines whose fields, separated by blanks, are the frame's columns. */
+#pragma once
+
+#include "io/particles/frame.h"
+
+typedef struct TextRows {
+    uint64_t count;
+    size_t count_line;       /* where the file announces the count */
+    size_t field_count;      /* columns after this many are left at 0 */
+    bool more_fields;        /* a row may go on past them */
+    const char *frame_start; /* how a line that is no row starts, or NULL */
+} TextRows;
+
+/* As frame_expect_rows, with an error placed at the count's line. */
+spherule_status text_rows_expect(Source *source, Frame *frame, const TextRows *rows,
+                                 uint64_t row_size, spherule_error *error);
+
+/* The line of the frame's next row. */
+spherule_status text_rows_next_line(Source *source, const Frame *frame, const TextRows *rows,
+                                    Span *line, spherule_error *error);
+
+/* Starts the frame's rows and reads them, or passes over them if the frame is skipped. */
+spherule_status text_rows_read(Source *source, Frame *frame, const TextRows *rows,
+                               spherule_error *error);
