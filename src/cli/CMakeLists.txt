@@ -5,6 +5,7 @@ add_library(spherule_cli STATIC
   arguments.c
   commands.c
   help.c
+  info.c
   machine_options.c
   messages.c
   numbers.c
@@ -16,3 +17,21 @@ add_library(spherule_cli STATIC
   stop.c
   verify.c)
 target_link_libraries(spherule_cli PUBLIC spherule_core PkgConfig::JANSSON)
+add_subdirectory(render)
+
+add_executable(spherule main.c)
+target_link_libraries(spherule PRIVATE spherule_cli)
+set_target_properties(spherule PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+if(NOT CMAKE_CROSSCOMPILING)
+  add_executable(spherule_manual manual.c)
+  target_link_libraries(spherule_manual PRIVATE spherule_cli)
+  add_custom_command(OUTPUT ${PROJECT_BINARY_DIR}/spherule.1
+    COMMAND spherule_manual ${PROJECT_BINARY_DIR}/spherule.1 DEPENDS spherule_manual VERBATIM)
+  add_custom_target(spherule_man ALL DEPENDS ${PROJECT_BINARY_DIR}/spherule.1)
+endif()
+
+find_package(MPI COMPONENTS C)
+if(MPI_C_FOUND)
+  add_subdirectory(mpi)
+endif()

@@ -24,9 +24,9 @@ json_t *scene_key_get(const spherule_scene *scene, const char *key) {
     return value;
 }
 
-long long scene_key_integer(const spherule_scene *scene, const char *key, long long absent) {
+double scene_key_number(const spherule_scene *scene, const char *key, double absent) {
     json_t *value = scene_key_get(scene, key);
-    const long long number = json_is_number(value) ? (long long)json_number_value(value) : absent;
+    const double number = json_is_number(value) ? json_number_value(value) : absent;
     json_decref(value);
     return number;
 }

@@ -12,5 +12,4 @@ spherule_status scene_key_set(spherule_scene *scene, const char *key, json_t *va
 /* A new reference, or NULL if the scene leaves the key out. */
 json_t *scene_key_get(const spherule_scene *scene, const char *key);
 
-/* A whole number, or `absent`. */
-long long scene_key_integer(const spherule_scene *scene, const char *key, long long absent);
+double scene_key_number(const spherule_scene *scene, const char *key, double absent);

@@ -18,17 +18,17 @@ const OptionGroup image_options = {
         {"seed", "N", "Picks another set of random numbers.", 0},
         {"no-antialias", NULL, "Send every camera ray through its pixel's centre.", 0},
         {"background", "COLOR",
-         "What camera rays see where they hit nothing: '#rrggbb', a linear R,G,B or transparent.",
+         "What camera rays see where they hit nothing: transparent, a name such as black, "
+         "'#rrggbb' or a linear R,G,B.",
          0},
         {0}}};
 
 const OptionGroup particle_options = {
     "Particles",
     (const Option[]){
-        {"format", "NAME",
-         "The reader, whatever the extension: xyz, lammps, pdb, mmcif, gro, ply, csv or npy.", 0},
+        FORMAT_OPTION,
         {"color-by", "COLUMN", "Colour by a column; the info command lists them.", 0},
-        {"colormap", "NAME", "The colours for --color-by. Default: viridis for numbers.", 0},
+        {"colormap", "NAME", "viridis, coolwarm or categorical.", 0},
         {"range", "LO:HI", "The values at the colour map's ends.", 0},
         {"color", "KEY=COLOR",
          "The colour of one element, type or value of --color-by. May repeat.", 0},
@@ -36,7 +36,8 @@ const OptionGroup particle_options = {
         {"radius", "[KEY=]R", "The radius of all particles, or of one kind. May repeat.", 0},
         {"radius-scale", "S", "Multiply every radius.", 0},
         {"where", "'COLUMN OP VALUE'",
-         "Keep the particles that match; OP is <, <=, >, >=, == or !=. May repeat, and all must "
+         "Keep the particles that match; OP is <, <=, >, >=, ==, !=, in or not in. May repeat, and "
+         "all must "
          "hold.",
          0},
         {0}}};

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 static atomic_int received, deferrals;
+static atomic_bool requested;
 static _Atomic(pid_t) litter_child;
 static _Atomic(const char *) litter_path;
 
@@ -33,6 +34,10 @@ void stop_install_handlers(void) {
 }
 
 int stop_signal(void) { return received; }
+
+void stop_request(void) { requested = true; }
+
+bool stop_requested(void) { return requested || received; }
 
 void stop_adopt_signal(int number) {
     if (!received)

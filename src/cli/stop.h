@@ -1,12 +1,19 @@
 /* SIGINT and SIGTERM. They end the process at once, unless it holds work that is worth saving. */
 #pragma once
 
+#include <stdbool.h>
 #include <sys/types.h>
 
 void stop_install_handlers(void);
 
 /* The signal that asked the process to stop, or 0. */
 int stop_signal(void);
+
+/* Asks this process's work to stop without a signal, as when another process has failed. */
+void stop_request(void);
+
+/* By a signal or by request. */
+bool stop_requested(void);
 
 /* Stops as if this process had got the signal that another one did. */
 void stop_adopt_signal(int number);

@@ -1,0 +1,70 @@
+#include "cli/render/file_name.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+static const char *base_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+/* The last dot of the base name, or the end. */
+static const char *extension_of(const char *path) {
+    const char *base = base_name(path), *dot = strrchr(base, '.');
+    return dot && dot != base ? dot : strchr(base, '\0');
+}
+
+bool path_has_extension(const char *path, const char *extension) {
+    return strcasecmp(extension_of(path), extension) == 0;
+}
+
+Path path_before_extension(const char *path, const char *insert) {
+    const char *extension = extension_of(path);
+    Path result;
+    (void)snprintf(result.text, sizeof result.text, "%.*s%s%s", (int)(extension - path), path,
+                   insert, extension);
+    return result;
+}
+
+FileName file_name_parse(const char *text) {
+    FileName name = {path_before_extension(text, ""), 0, 0};
+    const char *base = base_name(name.path.text), *last = strrchr(base, '#');
+    if (last) {
+        const char *first = last;
+        while (first > base && first[-1] == '#')
+            first--;
+        name.mark = (size_t)(first - name.path.text);
+        name.digits = (size_t)(last - first) + 1;
+    }
+    return name;
+}
+
+FileName file_name_default(const char *input) {
+    Path stem =
+        path_before_extension(strncmp(input, "demo:", 5) ? base_name(input) : input + 5, "");
+    if (path_has_extension(stem.text, ".gz"))
+        stem.text[extension_of(stem.text) - stem.text] = '\0';
+    FileName name = {0};
+    (void)snprintf(name.path.text, sizeof name.path.text, "%.*s.png",
+                   (int)(extension_of(stem.text) - stem.text), stem.text);
+    return name;
+}
+
+void file_name_ensure_number(FileName *name) {
+    if (name->digits || !name->path.text[0])
+        return;
+    name->mark = (size_t)(extension_of(name->path.text) - name->path.text) + 1;
+    name->digits = 4;
+    name->path = path_before_extension(name->path.text, "_####");
+}
+
+Path file_name_expand(const FileName *name, long long number) {
+    if (!name->digits)
+        return name->path;
+    Path result;
+    (void)snprintf(result.text, sizeof result.text, "%.*s%0*lld%s", (int)name->mark,
+                   name->path.text, (int)name->digits, number,
+                   name->path.text + name->mark + name->digits);
+    return result;
+}

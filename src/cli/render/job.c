@@ -1,0 +1,95 @@
+#include "cli/render/job.h"
+
+#include "base/clock.h"
+#include "cli/machine_options.h"
+
+#include <stdlib.h>
+
+static spherule_status read_outputs(const Arguments *arguments, Job *job, spherule_error *error) {
+    job->pictures = calloc(arguments->option_count + 1, sizeof *job->pictures);
+    if (!job->pictures)
+        return FAIL_MEMORY(error, "the outputs' names");
+    size_t cursor = 0;
+    for (const char *path; (path = arguments_next(arguments, "output", &cursor));) {
+        if (!path_has_extension(path, ".mp4"))
+            job->pictures[job->picture_count++] = file_name_parse(path);
+        else if (job->video)
+            return FAIL(error, BAD_USAGE, "-o %s: a run writes one movie, and that is %s", path,
+                        job->video);
+        else
+            job->video = path;
+    }
+    if (!arguments_has(arguments, "output")) {
+        job->pictures[job->picture_count++] = file_name_default(job->input);
+        if (job->frames || arguments_has(arguments, "turntable"))
+            file_name_ensure_number(&job->pictures[0]);
+    }
+    if (!job->video && arguments_has(arguments, "fps"))
+        return FAIL(error, BAD_USAGE, "--fps needs a movie: add -o NAME.mp4");
+    return arguments_positive(arguments, "fps", &job->frame_rate, error);
+}
+
+static spherule_status read_timing(const Arguments *arguments, double start_time, Job *job,
+                                   spherule_error *error) {
+    const char *checkpoint = arguments_value(arguments, "checkpoint");
+    if (checkpoint)
+        job->checkpoint = file_name_parse(checkpoint);
+    else if (arguments_has(arguments, "checkpoint-every"))
+        return FAIL(error, BAD_USAGE, "--checkpoint-every needs --checkpoint FILE");
+    TRY(arguments_positive(arguments, "checkpoint-every", &job->checkpoint_every, error));
+    double limit = 0;
+    TRY(arguments_positive(arguments, "time-limit", &limit, error));
+    job->deadline = limit > 0 ? start_time + limit : 0;
+    return SPHERULE_OK;
+}
+
+spherule_status job_read(const Arguments *arguments, double start_time, Job *job,
+                         spherule_error *error) {
+    *job = (Job){.arguments = arguments,
+                 .input = arguments->inputs[0],
+                 .stats = arguments_value(arguments, "stats"),
+                 .saved_scene = arguments_value(arguments, "save-scene"),
+                 .frames = arguments_value(arguments, "frames"),
+                 .frame_rate = 30,
+                 .checkpoint_every = 60,
+                 .skip_existing = arguments_has(arguments, "skip-existing"),
+                 .quiet = arguments_has(arguments, "quiet")};
+    TRY(machine_options_read(arguments, &job->machine, error));
+    if (!slice_parse(job->frames ? job->frames : "all", &job->slice))
+        return FAIL_OPTION(error, "frames", job->frames,
+                           "expected all, a frame's number or START:STOP[:STEP], with a step "
+                           "other than 0");
+    TRY(read_outputs(arguments, job, error));
+    TRY(read_timing(arguments, start_time, job, error));
+    /* Counting the frames reads the whole file, so refuse first what asks for several. */
+    if (job->frames && slice_apply(&job->slice, INT_MAX).count > 1)
+        TRY(job_number_files(job, error));
+    return SPHERULE_OK;
+}
+
+void job_free(Job *job) { free(job->pictures); }
+
+spherule_status job_number_files(Job *job, spherule_error *error) {
+    file_name_ensure_number(&job->checkpoint);
+    for (size_t i = 0; i < job->picture_count; i++) {
+        const FileName typed = job->pictures[i];
+        file_name_ensure_number(&job->pictures[i]);
+        if (!typed.digits && arguments_has(job->arguments, "output"))
+            return FAIL(error, BAD_USAGE,
+                        "-o %s: several frames need # signs for their number, as in -o %s, or an "
+                        ".mp4",
+                        typed.path.text, job->pictures[i].path.text);
+    }
+    return SPHERULE_OK;
+}
+
+bool job_time_is_up(const Job *job) {
+    return job->deadline > 0 && clock_seconds() >= job->deadline;
+}
+
+Path job_picture_path(const Job *job, const FileName *name, long long number, bool finished) {
+    const Path path = file_name_expand(name, number);
+    if (finished || !(name->digits || job->skip_existing))
+        return path;
+    return path_before_extension(path.text, ".partial");
+}

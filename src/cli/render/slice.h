@@ -1,0 +1,20 @@
+/* The value of --frames: one index or a slice, by Python's rules. */
+#pragma once
+
+#include <stdbool.h>
+
+typedef struct Slice {
+    bool is_index; /* `start` alone counts */
+    bool has_start, has_stop;
+    long long start, stop, step;
+} Slice;
+
+typedef struct Range {
+    long long first, step, count;
+} Range;
+
+/* "all", "K" or "A:B[:STEP]", where each of A, B and STEP may be left out. */
+bool slice_parse(const char *text, Slice *slice);
+
+/* What the slice selects from 0 to length - 1. */
+Range slice_apply(const Slice *slice, long long length);

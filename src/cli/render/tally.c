@@ -1,0 +1,22 @@
+#include "cli/render/tally.h"
+
+#include <sys/param.h>
+
+void tally_add(Tally *sum, const Tally *part) {
+    sum->frames_finished += part->frames_finished;
+    sum->frames_unfinished += part->frames_unfinished;
+    sum->frames_skipped += part->frames_skipped;
+    if (!part->pixels)
+        return;
+    sum->min_samples = sum->pixels ? MIN(sum->min_samples, part->min_samples) : part->min_samples;
+    sum->max_samples = MAX(sum->max_samples, part->max_samples);
+    sum->width = part->width;
+    sum->height = part->height;
+    sum->samples = part->samples;
+    sum->spheres = MAX(sum->spheres, part->spheres);
+    sum->noise = MAX(sum->noise, part->noise);
+    sum->pixels += part->pixels;
+    sum->rays += part->rays;
+    sum->total_samples += part->total_samples;
+    sum->resumed_samples += part->resumed_samples;
+}
