@@ -1,0 +1,55 @@
+/* spherule-mpi: `render`, with a crew of MPI ranks. */
+#include "cli/messages.h"
+#include "cli/mpi/ranks.h"
+#include "cli/mpi/share.h"
+#include "cli/render/command.h"
+#include "cli/stop.h"
+
+#include <mpi.h>
+
+static double start_time;
+
+static spherule_status run(const Arguments *arguments, spherule_error *error) {
+    const Crew crew = {.size = ranks_count(),
+                       .is_leader = ranks_own() == LEADER,
+                       .agree = ranks_agree,
+                       .anyone = ranks_anyone,
+                       .sample = share_rows,
+                       .draw_frames = share_frames};
+    return run_render(arguments, crew.size > 1 ? &crew : &solo_crew, start_time, error);
+}
+
+static const Command render = {
+    .name = "render",
+    .synopsis = RENDER_SYNOPSIS,
+    .summary = "Draw a picture or a movie on several MPI ranks.",
+    .description = "Shares a picture's rows, or a movie's frames, among the ranks, and gives the "
+                   "same bits as spherule render. --threads counts for each rank. All ranks must "
+                   "see the same files.",
+    .min_inputs = 1,
+    .max_inputs = 1,
+    .groups = render_groups,
+    .examples =
+        (const Example[]){
+            {"mpirun -n 4 spherule-mpi render demo:weekend --samples 5000 --threads 1",
+             "One picture on four ranks."},
+            {"srun spherule-mpi render dump.lammpstrj --frames all --skip-existing",
+             "A trajectory's missing frames, under Slurm."},
+            {0}},
+    .run = run};
+
+int main(int argc, char **argv) {
+    start_time = clock_seconds();
+    stop_install_handlers();
+    int thread_support;
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &thread_support);
+    if (ranks_own() != LEADER)
+        messages_mute();
+    const Program program = {"spherule-mpi", "a batch renderer for spheres, on a cluster",
+                             (const Command *const[]){&render, NULL}};
+    const int exit_status = program_run(&program, argc, argv);
+    /* A launcher kills all ranks once one fails, so none may leave before the leader has spoken. */
+    (void)ranks_anyone(false);
+    MPI_Finalize();
+    return exit_status;
+}

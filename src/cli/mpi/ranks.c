@@ -1,0 +1,67 @@
+#include "cli/mpi/ranks.h"
+
+#include "base/error.h"
+#include "cli/stop.h"
+
+#include <math.h>
+#include <mpi.h>
+#include <time.h>
+
+int ranks_own(void) {
+    int rank;
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    return rank;
+}
+
+int ranks_count(void) {
+    int count;
+    MPI_Comm_size(MPI_COMM_WORLD, &count);
+    return count;
+}
+
+double ranks_next_pause(double *waited) {
+    const double pause = fmin(20e-6 + *waited / 4, 1e-3);
+    *waited += pause;
+    return pause;
+}
+
+void ranks_pause(double *waited) {
+    const struct timespec pause = {.tv_nsec = (long)(1e9 * ranks_next_pause(waited))};
+    (void)nanosleep(&pause, NULL);
+}
+
+static void reduce(void *values, int count, MPI_Datatype type, MPI_Op operation) {
+    MPI_Request request;
+    MPI_Iallreduce(MPI_IN_PLACE, values, count, type, operation, MPI_COMM_WORLD, &request);
+    double waited = 0;
+    for (int done = 0; MPI_Request_get_status(request, &done, MPI_STATUS_IGNORE), !done;)
+        ranks_pause(&waited);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+}
+
+spherule_status ranks_agree(spherule_status status, spherule_error *error) {
+    /* Counting down from the last rank makes the greatest the first that failed. */
+    int greatest[] = {status == SPHERULE_OK ? 0 : ranks_count() - ranks_own(), stop_signal()};
+    reduce(greatest, 2, MPI_INT, MPI_MAX);
+    stop_adopt_signal(greatest[1]);
+    if (greatest[0] == 0)
+        return SPHERULE_OK;
+    const int failed = ranks_count() - greatest[0];
+    int code = (int)status;
+    MPI_Bcast(&code, 1, MPI_INT, failed, MPI_COMM_WORLD);
+    if (failed != LEADER && failed == ranks_own())
+        error_prefix(error, "rank %d", failed);
+    MPI_Bcast(error->message, sizeof error->message, MPI_CHAR, failed, MPI_COMM_WORLD);
+    return (spherule_status)code;
+}
+
+bool ranks_anyone(bool claim) {
+    int any = claim;
+    reduce(&any, 1, MPI_INT, MPI_MAX);
+    return any;
+}
+
+uint64_t ranks_sum(uint64_t value) {
+    reduce(&value, 1, MPI_UINT64_T, MPI_SUM);
+    return value;
+}

@@ -1,0 +1,20 @@
+/* What all ranks do together. Only a process's main thread calls MPI. */
+#pragma once
+
+#include "spherule.h"
+
+enum { LEADER = 0 };
+
+int ranks_own(void);
+int ranks_count(void);
+
+/* The `agree` and `anyone` of a Crew. */
+spherule_status ranks_agree(spherule_status status, spherule_error *error);
+bool ranks_anyone(bool claim);
+
+uint64_t ranks_sum(uint64_t value);
+
+/* Waiting in MPI spins, which takes a core from those who work. This sleeps instead, for longer
+ * each time. `*waited` starts at 0. */
+double ranks_next_pause(double *waited);
+void ranks_pause(double *waited);

@@ -1,0 +1,114 @@
+/* A movie on many ranks. Each draws whole frames, and writes their pictures and checkpoints. */
+#include "cli/mpi/farm.h"
+#include "cli/mpi/ranks.h"
+#include "cli/mpi/share.h"
+#include "cli/stop.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A video takes its frames in order, so early ones wait in the leader's memory: so many at most. */
+enum { WAITING_PER_RANK = 3 };
+
+/* A task and its result. */
+typedef struct Drawing {
+    long long index;
+    Tally tally;
+    uint8_t rgb[]; /* in a result, if the frame is finished and there is a video */
+} Drawing;
+
+typedef struct Sharing {
+    Run *run;
+    long long assigned, collected; /* indices of the next frames */
+    bool has_begun;
+    Parcel *waiting; /* by index, modulo the window */
+    long long window;
+} Sharing;
+
+static spherule_status assign(void *context, Parcel *task, spherule_error *error) {
+    Sharing *sharing = context;
+    Run *run = sharing->run;
+    const long long count = run->sequence.numbers.count;
+    while (sharing->assigned < count && run_skip_frame(run, sharing->assigned))
+        sharing->assigned++;
+    if (sharing->assigned == count || (sharing->has_begun && job_time_is_up(&run->job)) ||
+        (run->video.pipe && sharing->assigned - sharing->collected >= sharing->window))
+        return SPHERULE_OK;
+    Drawing *drawing = calloc(1, sizeof *drawing);
+    if (!drawing)
+        return FAIL_MEMORY(error, "a task");
+    drawing->index = sharing->assigned++;
+    sharing->has_begun = true;
+    *task = (Parcel){drawing, sizeof *drawing};
+    return SPHERULE_OK;
+}
+
+static spherule_status deliver(Run *run, Parcel *result, spherule_error *error) {
+    const Drawing *drawing = result->bytes;
+    const spherule_status status = run_collect(
+        run, &drawing->tally, result->size > sizeof *drawing ? drawing->rgb : NULL, error);
+    free(result->bytes);
+    *result = (Parcel){0};
+    return status;
+}
+
+static spherule_status collect(void *context, Parcel result, spherule_error *error) {
+    Sharing *sharing = context;
+    if (!sharing->run->video.pipe)
+        return deliver(sharing->run, &result, error);
+    sharing->waiting[((const Drawing *)result.bytes)->index % sharing->window] = result;
+    for (Parcel *next; (next = &sharing->waiting[sharing->collected % sharing->window])->bytes;) {
+        sharing->collected++;
+        TRY(deliver(sharing->run, next, error));
+    }
+    return SPHERULE_OK;
+}
+
+static spherule_status tick(void *context, spherule_error *error) {
+    (void)error;
+    run_show_progress(((Sharing *)context)->run, 0);
+    return SPHERULE_OK;
+}
+
+static spherule_status pack(const Frame *frame, Parcel *parcel, spherule_error *error) {
+    const size_t rgb_size = frame->rgb ? 3 * frame->tally.pixels : 0;
+    Drawing *drawing = realloc(parcel->bytes, sizeof *drawing + rgb_size);
+    if (!drawing)
+        return FAIL_MEMORY(error, "a frame to send");
+    *parcel = (Parcel){drawing, sizeof *drawing + rgb_size};
+    drawing->tally = frame->tally;
+    if (frame->rgb)
+        memcpy(drawing->rgb, frame->rgb, rgb_size);
+    return SPHERULE_OK;
+}
+
+static spherule_status work(void *context, Parcel *parcel, spherule_error *error) {
+    Run *run = ((Sharing *)context)->run;
+    stopwatch_lap(&run->watch, PHASE_RENDER); /* it waited for the others */
+    Frame frame = {.run = run, .index = ((const Drawing *)parcel->bytes)->index};
+    spherule_status status = frame_draw(&frame, &solo_crew, error);
+    if (status == SPHERULE_OK)
+        status = pack(&frame, parcel, error);
+    free(frame.rgb);
+    return status;
+}
+
+spherule_status share_frames(Run *run, spherule_error *error) {
+    if (run->sequence.numbers.count < ranks_count())
+        return run_draw_in_turn(run, error);
+    Sharing sharing = {.run = run, .window = (long long)WAITING_PER_RANK * ranks_count()};
+    sharing.waiting = calloc((size_t)sharing.window, sizeof(Parcel));
+    spherule_status status =
+        ranks_agree(sharing.waiting ? SPHERULE_OK : FAIL_MEMORY(error, "the frames"), error);
+    if (status == SPHERULE_OK) {
+        stop_defer(); /* a rank that left at once would take the others' checkpoints with it */
+        status =
+            ranks_agree(farm_run(&(Farm){&sharing, assign, collect, tick, work}, error), error);
+        stop_allow();
+    }
+    for (long long i = 0; sharing.waiting && i < sharing.window; i++)
+        free(sharing.waiting[i].bytes);
+    free(sharing.waiting);
+    stopwatch_lap(&run->watch, PHASE_RENDER);
+    return status;
+}

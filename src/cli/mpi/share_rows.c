@@ -1,0 +1,162 @@
+/* One picture on many ranks. The leader holds the film, cut into strips of rows. A rank borrows a
+ * strip, samples it for a moment and sends it back, so the film is never far behind and can be
+ * saved at any time. The strip that is least done goes out next. */
+#include "cli/mpi/farm.h"
+#include "cli/mpi/ranks.h"
+#include "cli/mpi/share.h"
+
+#include <stdlib.h>
+#include <sys/param.h>
+
+enum { STRIPS_PER_RANK = 16 };
+
+/* The first loan is short, so that the whole picture soon has samples and each strip a pace. */
+static const double FIRST_LOAN_SECONDS = 0.04, LOAN_SECONDS = 1;
+
+typedef struct Strip {
+    uint32_t index, first_row, row_count;
+    bool is_lent, was_lent, is_finished;
+    double done; /* from 0 to 1 */
+} Strip;
+
+/* A task and its result. A task leaves the rows out if they hold no samples. */
+typedef struct Loan {
+    Strip strip;
+    uint8_t rows[];
+} Loan;
+
+typedef struct Sharing {
+    Frame *frame;
+    spherule_film *scratch; /* each rank's own, for the strips that it borrows */
+    Strip *strips;
+    uint32_t strip_count;
+    double done;
+} Sharing;
+
+static spherule_status pack(const spherule_film *film, const Strip *strip, bool with_rows,
+                            Parcel *parcel, spherule_error *error) {
+    const size_t size =
+        sizeof(Loan) +
+        (with_rows ? spherule_film_rows_size(film, strip->first_row, strip->row_count) : 0);
+    Loan *loan = realloc(parcel->bytes, size);
+    if (!loan)
+        return FAIL_MEMORY(error, "rows to send");
+    *parcel = (Parcel){loan, size};
+    loan->strip = *strip;
+    if (!with_rows)
+        return SPHERULE_OK;
+    return spherule_film_export_rows(film, strip->first_row, strip->row_count, loan->rows, error);
+}
+
+static spherule_status unpack(spherule_film *film, Parcel parcel, spherule_error *error) {
+    const Loan *loan = parcel.bytes;
+    const Strip *strip = &loan->strip;
+    if (parcel.size == sizeof(Loan))
+        return SPHERULE_OK;
+    return spherule_film_import_rows(film, strip->first_row, strip->row_count, loan->rows, error);
+}
+
+static bool goes_before(const Strip *a, const Strip *b) {
+    return a->was_lent != b->was_lent ? b->was_lent : a->done < b->done;
+}
+
+static spherule_status assign(void *context, Parcel *task, spherule_error *error) {
+    Sharing *sharing = context;
+    Strip *next = NULL;
+    for (Strip *strip = sharing->strips; strip < sharing->strips + sharing->strip_count; strip++)
+        if (!strip->is_lent && !strip->is_finished && (!next || goes_before(strip, next)))
+            next = strip;
+    const Frame *frame = sharing->frame;
+    if (!next || (next->was_lent && job_time_is_up(&frame->run->job)))
+        return SPHERULE_OK;
+    next->is_lent = true;
+    return pack(frame->film, next, next->was_lent || frame->tally.resumed_samples, task, error);
+}
+
+static spherule_status collect(void *context, Parcel result, spherule_error *error) {
+    Sharing *sharing = context;
+    const Strip *returned = &((const Loan *)result.bytes)->strip;
+    Strip *strip = &sharing->strips[returned->index];
+    sharing->done += (returned->done - strip->done) / sharing->strip_count;
+    *strip = *returned;
+    strip->is_lent = false;
+    strip->was_lent = true;
+    const spherule_status status = unpack(sharing->frame->film, result, error);
+    free(result.bytes);
+    return status;
+}
+
+static spherule_status tick(void *context, spherule_error *error) {
+    const Sharing *sharing = context;
+    frame_show_progress(sharing->frame, sharing->done);
+    if (frame_checkpoint_is_due(sharing->frame))
+        return frame_save_checkpoint(sharing->frame, error);
+    return SPHERULE_OK;
+}
+
+typedef struct Shift {
+    const Run *run;
+    Strip strip;
+    double end_time;
+} Shift;
+
+static bool carry_on(double done, void *user) {
+    Shift *shift = user;
+    shift->strip.done = done;
+    return clock_seconds() < shift->end_time && !run_must_stop(shift->run);
+}
+
+static spherule_status work(void *context, Parcel *parcel, spherule_error *error) {
+    const Sharing *sharing = context;
+    const Run *run = sharing->frame->run;
+    TRY(unpack(sharing->scratch, *parcel, error));
+    Shift shift = {run, ((const Loan *)parcel->bytes)->strip, clock_seconds()};
+    shift.end_time += shift.strip.was_lent ? LOAN_SECONDS : FIRST_LOAN_SECONDS;
+    spherule_render_options options = {.size = sizeof options,
+                                       .threads = run->job.machine.threads,
+                                       .progress = carry_on,
+                                       .user = &shift,
+                                       .first_row = shift.strip.first_row,
+                                       .row_count = shift.strip.row_count,
+                                       .sample_limit = 1};
+    spherule_status status = spherule_render(run->world, sharing->scratch, &options, error);
+    options.sample_limit = 0;
+    if (status == SPHERULE_OK || status == SPHERULE_CANCELLED)
+        status = spherule_render(run->world, sharing->scratch, &options, error);
+    if (status != SPHERULE_OK && status != SPHERULE_CANCELLED)
+        return status;
+    shift.strip.is_finished = status == SPHERULE_OK;
+    return pack(sharing->scratch, &shift.strip, true, parcel, error);
+}
+
+static spherule_status prepare(Sharing *sharing, const spherule_world_info *info,
+                               spherule_error *error) {
+    const uint32_t bands = howmany(info->height, SPHERULE_ROW_BAND);
+    const uint32_t count = MIN(bands, STRIPS_PER_RANK * (uint32_t)ranks_count());
+    sharing->strip_count = count;
+    sharing->strips = calloc(count, sizeof(Strip));
+    if (!sharing->strips)
+        return FAIL_MEMORY(error, "the picture's strips");
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t first = i * bands / count * SPHERULE_ROW_BAND;
+        const uint32_t end = MIN((i + 1) * bands / count * SPHERULE_ROW_BAND, info->height);
+        sharing->strips[i] = (Strip){.index = i, .first_row = first, .row_count = end - first};
+    }
+    return spherule_film_create(sharing->frame->run->world, &sharing->scratch, error);
+}
+
+spherule_status share_rows(Frame *frame, spherule_error *error) {
+    spherule_world_info world = {.size = sizeof world};
+    spherule_world_get_info(frame->run->world, &world);
+    Sharing sharing = {.frame = frame};
+    spherule_status status = ranks_agree(prepare(&sharing, &world, error), error);
+    if (status == SPHERULE_OK) {
+        status = farm_run(&(Farm){&sharing, assign, collect, tick, work}, error);
+        spherule_film_info scratch = {.size = sizeof scratch};
+        spherule_film_get_info(sharing.scratch, &scratch);
+        frame->tally.rays = ranks_sum(scratch.rays);
+    }
+    spherule_film_destroy(sharing.scratch);
+    free(sharing.strips);
+    return ranks_agree(status, error);
+}
