@@ -29,6 +29,8 @@ static Grid choose_grid(const Layout *layout, double label_width, double heading
     const double least = fmax(MIN_TEXT_SIZE, LEAST_SHRINK * layout->text_size);
     Grid best = {0};
     for (uint32_t columns = 1; columns <= MAX_COLUMNS; columns++) {
+        if (columns > 1 && least * columns_width(columns, label_width) > layout->width)
+            break;
         const uint32_t rows = (legend->count + columns - 1) / columns;
         const double size = fmin(layout->width / columns_width(columns, label_width),
                                  layout->height / ((rows + headings) * LINE_PITCH));
