@@ -6,9 +6,11 @@
 
 #define NO_POSITION SIZE_MAX
 
+enum { MAX_PREAMBLE_LINES = 1000 };
+
 /* Where the table begins if the file has this delimiter. Titles and remarks may come before. */
 typedef struct TableStart {
-    enum { START_NONE, START_DATA, START_HEADER } kind;
+    enum { START_NONE, START_LONE_HEADER, START_DATA, START_HEADER } kind; /* the last is best */
     char delimiter;
     size_t line;
 } TableStart;
@@ -67,14 +69,15 @@ static TableStart find_start(CsvRecords *records, const Source *source, char del
     TableStart header = {START_NONE, delimiter, 0};
     size_t width_before = 0, line_before = 0;
     csv_records_start(records, delimiter);
-    while (csv_records_next(records, &preview, NULL) == SPHERULE_OK && record->count > 0) {
+    while (preview.line <= MAX_PREAMBLE_LINES &&
+           csv_records_next(records, &preview, NULL) == SPHERULE_OK && record->count > 0) {
         if (names_axes(record)) {
-            header = (TableStart){START_HEADER, delimiter, preview.line};
+            header = (TableStart){START_LONE_HEADER, delimiter, preview.line};
         } else if (is_remark(record)) {
             continue;
-        } else if (header.kind == START_HEADER) {
-            if (has_number(record, delimiter))
-                break;
+        } else if (header.kind == START_LONE_HEADER) {
+            if (record->count >= 3 && has_number(record, delimiter))
+                return (TableStart){START_HEADER, delimiter, header.line};
         } else if (find_position(record, delimiter) != NO_POSITION) {
             return (TableStart){START_DATA, delimiter,
                                 width_before == record->count ? line_before : preview.line};

@@ -11,12 +11,12 @@ static const char SYMBOLS[ELEMENT_COUNT][3] = {
     "Sg", "Bh", "Hs", "Mt", "Ds", "Rg", "Cn", "Nh", "Fl", "Mc", "Lv", "Ts", "Og"};
 
 static int find_symbol(Span symbol) {
-    if (symbol.size < 1 || symbol.size > 2)
+    if (symbol.size < 1 || symbol.size > 2 || !is_letter(symbol.data[0]))
         return 0;
-    const int first = lower_case(symbol.data[0]);
-    const int second = symbol.size == 2 ? lower_case(symbol.data[1]) : '\0';
+    const char usual[2] = {(char)(lower_case(symbol.data[0]) - 'a' + 'A'),
+                           (char)(symbol.size == 2 ? lower_case(symbol.data[1]) : '\0')};
     for (int i = 0; i < ELEMENT_COUNT; i++)
-        if (SYMBOLS[i][1] == second && lower_case(SYMBOLS[i][0]) == first)
+        if (memcmp(SYMBOLS[i], usual, sizeof usual) == 0)
             return i + 1;
     return 0;
 }
@@ -44,7 +44,15 @@ static int element_of_ion(Span letters) {
     for (size_t i = 0; i < sizeof CHARMM_IONS / sizeof *CHARMM_IONS; i++)
         if (span_is(letters, CHARMM_IONS[i][0]))
             return element_number(CHARMM_IONS[i][1]);
-    return span_is(letters, "W") ? 0 : find_symbol(letters); /* W is a bead of water */
+    return find_symbol(letters);
+}
+
+/* These are rarely a light element and a letter for its place in a residue, as CA and HG are. */
+static bool is_telling_pair(Span letters) {
+    for (const char *pair = "clcufesesi"; *pair; pair += 2)
+        if (lower_case(letters.data[0]) == pair[0] && lower_case(letters.data[1]) == pair[1])
+            return true;
+    return false;
 }
 
 static bool is_standard_residue(Span residue) {
@@ -57,19 +65,18 @@ int element_of_atom(Span name, Span residue, bool two_letters) {
     while (name.size > 0 && is_digit(name.data[0])) /* as in "1HB" */
         name = span_from(name, 1);
     const Span letters = leading_letters(name);
-    if (letters.size == 0)
+    if (letters.size == 0 || span_is(letters, "W")) /* a coarse-grained bead of water */
         return 0;
     const bool is_ion = span_equal(letters, leading_letters(residue)) || span_is(residue, "ION");
     if (is_ion && element_of_ion(letters))
         return element_of_ion(letters);
 
-    /* These pairs are rarely a light element and a letter for its place, as CA, HG and NE are. */
-    const int pair = letters.size == 2 ? find_symbol(letters) : 0;
-    if (pair &&
-        (span_is_one_of(letters, "CL BR FE MG MN ZN CU SE SI LI AL AR AU AG") ||
-         (two_letters && lower_case(letters.data[0]) != 'h' && !is_standard_residue(residue))))
-        return pair;
-    if (strchr("hcnospf", lower_case(letters.data[0])) || span_is_one_of(letters, "B I K"))
-        return find_symbol(span_slice(letters, 0, 1));
-    return pair;
+    const bool is_pair =
+        letters.size == 2 &&
+        (is_telling_pair(letters) ||
+         (two_letters && lower_case(letters.data[0]) != 'h' && !is_standard_residue(residue)));
+    if (is_pair && find_symbol(letters))
+        return find_symbol(letters);
+    const bool is_light = strchr("hcnospf", lower_case(letters.data[0])) != NULL;
+    return find_symbol(is_light ? span_slice(letters, 0, 1) : letters);
 }

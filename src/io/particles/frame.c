@@ -69,11 +69,17 @@ spherule_status frame_add_vector(Frame *frame, Span name, uint64_t width, FieldK
 
 spherule_status frame_rename_column(Frame *frame, size_t column, const char *name,
                                     spherule_error *error) {
+    Column *target = &frame->table.columns[column];
+    if (strcmp(target->name, name) == 0)
+        return SPHERULE_OK;
     char *copy = strdup(name);
     if (!copy)
         return FAIL_MEMORY(error, "the columns");
-    free(frame->table.columns[column].name);
-    frame->table.columns[column].name = copy;
+    if (target->name_in_file)
+        free(target->name);
+    else
+        target->name_in_file = target->name;
+    target->name = copy;
     return SPHERULE_OK;
 }
 

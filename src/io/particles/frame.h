@@ -29,11 +29,17 @@ typedef struct Frame {
     Table table;
     Field *fields; /* one for each column */
     size_t column_capacity, row_capacity;
+    bool bad_value;    /* the failure lies in a value that is whole, so it is no sign of a cut */
     const char *doubt; /* why a frame that looks whole may have been cut off */
 } Frame;
 
 /* Frees the table too. */
 void frame_free(Frame *frame);
+
+/* Whether the frame failed because the file stops within it. */
+static inline bool frame_is_cut(const Frame *frame, const Source *source, spherule_status status) {
+    return status == SPHERULE_BAD_INPUT && source->exhausted && !frame->bad_value;
+}
 
 /* An empty name becomes "column" and the column's number. */
 spherule_status frame_add_column(Frame *frame, Span name, FieldKind kind, spherule_error *error);

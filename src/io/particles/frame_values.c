@@ -81,7 +81,8 @@ spherule_status frame_put_number(Frame *frame, size_t column, double value, sphe
     } else {
         ((double *)target->values.data)[frame->table.rows] = value;
     }
-    if (!isfinite(value) && frame->fields[column].is_position)
+    frame->bad_value = !isfinite(value) && frame->fields[column].is_position;
+    if (frame->bad_value)
         return FAIL_INPUT(error, "%s is %s", target->name, isnan(value) ? "NaN" : "infinite");
     return SPHERULE_OK;
 }
@@ -96,7 +97,8 @@ spherule_status frame_put(Frame *frame, size_t column, Span text, char mark,
         if (number_parse(text, mark, &value) ||
             (!field->is_position && parse_missing(text, &value)))
             return frame_put_number(frame, column, value, error);
-        if (field->kind != FIELD_ANY)
+        frame->bad_value = field->kind != FIELD_ANY;
+        if (frame->bad_value)
             return FAIL_INPUT(error, "%s is %s, which is not a number",
                               frame->table.columns[column].name, span_quote(text).text);
         TRY(turn_into_text(frame, column, error));

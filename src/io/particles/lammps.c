@@ -139,7 +139,7 @@ static spherule_status name_positions(Frame *frame, const Positions *positions,
     for (size_t axis = 0; axis < positions->dimensions; axis++) {
         const char *name = TRIPLES[0].names[axis];
         const Column *stray = table_find(&frame->table, name);
-        if (stray)
+        if (stray && stray != &frame->table.columns[positions->columns[axis]])
             TRY(frame_rename_column(frame, (size_t)(stray - frame->table.columns), DISPLACED[axis],
                                     error));
         TRY(frame_rename_column(frame, positions->columns[axis], name, error));
@@ -147,8 +147,9 @@ static spherule_status name_positions(Frame *frame, const Positions *positions,
     return SPHERULE_OK;
 }
 
-static spherule_status unscale(Table *table, const Positions *positions, const Cell *cell,
+static spherule_status unscale(Frame *frame, const Positions *positions, const Cell *cell,
                                spherule_error *error) {
+    const Table *table = &frame->table;
     double *axes[3];
     for (size_t axis = 0; axis < 3; axis++)
         axes[axis] = table->columns[positions->columns[axis]].values.data;
@@ -157,7 +158,8 @@ static spherule_status unscale(Table *table, const Positions *positions, const C
         for (size_t axis = 0; axis < positions->dimensions; axis++) {
             axes[axis][row] = cell->origin[axis] + a * cell->edges[0][axis] +
                               b * cell->edges[1][axis] + c * cell->edges[2][axis];
-            if (!isfinite(axes[axis][row]))
+            frame->bad_value = !isfinite(axes[axis][row]);
+            if (frame->bad_value)
                 return FAIL_INPUT(error, "the frame's box gives positions that are not finite");
         }
     }
@@ -196,7 +198,7 @@ static spherule_status read_lammps(void *state, Source *source, Frame *frame, bo
     TRY(read_items(source, &line, &rows, &cell, error));
     TRY(declare_columns(frame, line, &cell, &rows, &positions, error));
     TRY(text_rows_read(source, frame, &rows, error));
-    return positions.scaled && frame->choice ? unscale(&frame->table, &positions, &cell, error)
+    return positions.scaled && frame->choice ? unscale(frame, &positions, &cell, error)
                                              : SPHERULE_OK;
 }
 

@@ -7,6 +7,9 @@
 #define CATEGORY "_atom_site."
 #define NO_COLUMN SIZE_MAX
 
+/* A file with this many comments follows the archive in closing every table with a # line. */
+enum { ARCHIVE_COMMENTS = 8 };
+
 /* The items that take the names of a PDB file's columns. The author's item is preferred, as there.
  */
 static const struct {
@@ -31,6 +34,7 @@ typedef struct Mmcif {
     size_t row_line;
     size_t last_model_size;
     bool saw_fractional;
+    bool cut_after_model;
 } Mmcif;
 
 static size_t find_item(const Mmcif *cif, const char *item) {
@@ -136,7 +140,8 @@ static uint64_t model_of_row(const Mmcif *cif, size_t model_column) {
     return model;
 }
 
-static spherule_status read_model(Mmcif *cif, Source *source, Frame *frame, spherule_error *error) {
+static spherule_status read_rows_of_model(Mmcif *cif, Source *source, Frame *frame,
+                                          spherule_error *error) {
     const size_t model_column = find_item(cif, "pdbx_PDB_model_num");
     const uint64_t model = model_of_row(cif, model_column);
     do {
@@ -145,16 +150,33 @@ static spherule_status read_model(Mmcif *cif, Source *source, Frame *frame, sphe
     } while (cif->row.count > 0 && model_of_row(cif, model_column) == model);
     if (cif->row.count > 0 && model_of_row(cif, model_column) < model)
         return FAIL_INPUT(error, "the models are out of order: sort the atoms by their model");
-    if (cif->tokens.kind == CIF_END && !cif->tokens.after_comment &&
-        frame->table.rows < cif->last_model_size)
-        frame->doubt = "it ends the file, and has fewer atoms than the model before";
-    cif->last_model_size = frame->table.rows;
+    return SPHERULE_OK;
+}
+
+/* Nothing marks a model's end, so its size is the evidence that it is whole. */
+static spherule_status read_model(Mmcif *cif, Source *source, Frame *frame, spherule_error *error) {
+    const spherule_status status = read_rows_of_model(cif, source, frame, error);
+    const size_t size = frame->table.rows, size_before = cif->last_model_size;
+    cif->last_model_size = size;
+    cif->cut_after_model = frame_is_cut(frame, source, status) && size > 0 && size == size_before;
+    if (cif->cut_after_model)
+        return SPHERULE_OK;
+    if (status != SPHERULE_OK || cif->tokens.kind != CIF_END || cif->tokens.after_comment)
+        return status;
+    const bool closes_tables = cif->tokens.comment_count >= ARCHIVE_COMMENTS;
+    if (closes_tables && size < size_before)
+        return FAIL_INPUT(error, "the file ends after %zu of a model's %zu atoms", size,
+                          size_before);
+    if (closes_tables || size < size_before)
+        frame->doubt = "the file ends among its atoms, with no # line after them";
     return SPHERULE_OK;
 }
 
 static spherule_status read_mmcif(void *state, Source *source, Frame *frame, bool *found,
                                   spherule_error *error) {
     Mmcif *cif = state;
+    if (cif->cut_after_model)
+        return FAIL_INPUT(error, "the file ends in a model's first atom");
     if (frame->index == 0)
         TRY(cif_advance(&cif->tokens, source, error));
     while (cif->row.count == 0 && cif->tokens.kind != CIF_END)

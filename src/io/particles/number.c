@@ -1,5 +1,6 @@
 #include "io/particles/number.h"
 
+#include <endian.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,6 +8,7 @@
 __extension__ typedef unsigned __int128 Uint128;
 
 enum {
+    EXACT_DIGITS = 15, /* fit a double */
     DIGITS_IN_64_BITS = 19,
     LARGEST_EXACT_TEN = 22,  /* the last power of ten that a double holds exactly */
     LARGEST_EXACT_FIVE = 27, /* the last power of five below 2^63 */
@@ -44,7 +46,7 @@ static double divide_exactly(uint64_t digits, int places) {
 
 /* The C library's conversion, on a copy without the decimal point, which is all that a locale
  * changes. */
-__attribute__((noinline)) static double convert_any(Span mantissa, int64_t exponent) {
+static double convert_any(Span mantissa, int64_t exponent) {
     char text[DECIDING_DIGITS + 32] = "0";
     size_t used = 1;
     bool dropped = false;
@@ -63,7 +65,42 @@ __attribute__((noinline)) static double convert_any(Span mantissa, int64_t expon
     return strtod(text, NULL);
 }
 
-static const char *scan_digits(const char *p, const char *end, uint64_t *digits) {
+/* `digits` holds the mantissa's digits if they fit. */
+__attribute__((noinline)) static double convert_long(Span mantissa, uint64_t digits,
+                                                     int64_t digit_count, int64_t exponent) {
+    for (const char *c = mantissa.data; digit_count > DIGITS_IN_64_BITS && *c <= '0'; c++)
+        digit_count -= *c == '0'; /* leading zeros, and the mark among them */
+    if (digit_count <= DIGITS_IN_64_BITS && digits == 0)
+        return 0;
+    if (digit_count > DIGITS_IN_64_BITS || llabs(exponent) > LARGEST_EXACT_FIVE)
+        return convert_any(mantissa, exponent);
+    if (exponent <= 0)
+        return divide_exactly(digits, (int)-exponent);
+    return (double)((Uint128)digits * power_of_five((int)exponent)) * power_of_two((int)exponent);
+}
+
+/* The value of eight digits, one in each byte, the first in the lowest. */
+static uint64_t join_digits(uint64_t bytes) {
+    bytes = (bytes * (10 << 8 | 1) >> 8) & 0x00ff00ff00ff00ff;
+    bytes = (bytes * (100 << 16 | 1) >> 16) & 0x0000ffff0000ffff;
+    return bytes * (10000ULL << 32 | 1) >> 32;
+}
+
+/* Eight bytes at a time: the lengths of numbers vary, and a branch for each digit mispredicts. */
+static inline const char *scan_digits(const char *p, const char *end, uint64_t *digits) {
+    static const uint32_t SCALES[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000};
+    for (; end - p >= 8; p += 8) {
+        uint64_t bytes;
+        memcpy(&bytes, p, sizeof bytes);
+        bytes = le64toh(bytes) ^ 0x3030303030303030;
+        const uint64_t others = ((bytes + 0x7676767676767676) | bytes) & 0x8080808080808080;
+        if (others) {
+            const int count = __builtin_ctzll(others) / 8;
+            *digits = *digits * SCALES[count] + join_digits(bytes << (56 - 8 * count) << 8);
+            return p + count;
+        }
+        *digits = *digits * 100000000 + join_digits(bytes);
+    }
     for (; p < end && is_digit(*p); p++)
         *digits = *digits * 10 + (uint64_t)(*p - '0');
     return p;
@@ -104,18 +141,11 @@ size_t number_scan(Span text, char mark, double *value) {
     const Span mantissa = span_between(first, p);
     p = scan_exponent(p, end, &exponent);
 
-    for (const char *c = first; digit_count > DIGITS_IN_64_BITS && (*c == '0' || *c == mark); c++)
-        digit_count -= *c == '0';
-    double magnitude;
-    if (digit_count > DIGITS_IN_64_BITS || exponent < -LARGEST_EXACT_FIVE)
-        magnitude = convert_any(mantissa, exponent);
-    else if (digits >> 53 == 0 && llabs(exponent) <= LARGEST_EXACT_TEN)
-        /* Two exact doubles, so one rounding (Clinger, 1990). */
-        magnitude = exponent <= 0 ? (double)(int64_t)digits / POWERS_OF_TEN[-exponent]
-                                  : (double)(int64_t)digits * POWERS_OF_TEN[exponent];
-    else
-        magnitude = exponent <= 0 && digits != 0 ? divide_exactly(digits, (int)-exponent)
-                                                 : convert_any(mantissa, exponent);
+    /* Two exact doubles, so one rounding (Clinger, 1990). */
+    const bool is_short =
+        digit_count <= EXACT_DIGITS && exponent <= 0 && exponent >= -LARGEST_EXACT_TEN;
+    const double magnitude = is_short ? (double)(int64_t)digits / POWERS_OF_TEN[-exponent]
+                                      : convert_long(mantissa, digits, digit_count, exponent);
     *value = copysign(magnitude, 0.5 - negative);
     return (size_t)(p - text.data);
 }

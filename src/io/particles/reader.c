@@ -77,7 +77,7 @@ static void advance(ParticleReader *reader, Frame *frame) {
         return;
     if (status == SPHERULE_OK) {
         error_format(&reader->message, "frame %zu may be cut off: %s", frame->index, frame->doubt);
-    } else if (status == SPHERULE_BAD_INPUT && reader->source.exhausted && frame->index > 0) {
+    } else if (frame->index > 0 && frame_is_cut(frame, &reader->source, status)) {
         error_format(&reader->message, "the file is cut off after %zu whole frame%s (%s)",
                      frame->index, frame->index == 1 ? "" : "s", cause.message);
     } else {

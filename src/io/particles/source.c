@@ -25,9 +25,9 @@ static spherule_status refill(Source *source, spherule_error *error) {
     const int size = gzread(source->file, source->buffer + kept, SOURCE_CHUNK);
     int code;
     (void)gzerror(source->file, &code);
-    if (size < 0 && code == Z_ERRNO)
+    if (code == Z_ERRNO)
         return fail_reading(error);
-    if (size < 0)
+    if (size < 0 || (code != Z_OK && code != Z_BUF_ERROR))
         return code == Z_MEM_ERROR ? FAIL_MEMORY(error, "decompressing")
                                    : FAIL_INPUT(error, "the gzip data is damaged");
     source->end += size;

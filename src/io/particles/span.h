@@ -10,7 +10,7 @@ typedef struct Span {
     size_t size;
 } Span;
 
-static inline bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\r'; }
+static inline bool is_blank(char c) { return c <= ' ' && (c == ' ' || c == '\t' || c == '\r'); }
 static inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 static inline int lower_case(char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; }
 static inline bool is_letter(char c) { return lower_case(c) >= 'a' && lower_case(c) <= 'z'; }

@@ -22,6 +22,11 @@ const Column *table_find(const Table *table, const char *name) {
     for (size_t i = 0; i < table->column_count; i++)
         if (names_match_loosely(table->columns[i].name, name))
             return &table->columns[i];
+    for (size_t i = 0; i < table->column_count; i++) {
+        const char *name_in_file = table->columns[i].name_in_file;
+        if (name_in_file && names_match_loosely(name_in_file, name))
+            return &table->columns[i];
+    }
     return NULL;
 }
 
@@ -33,6 +38,7 @@ void table_discard_rows(Table *table, size_t rows) {
 void table_free(Table *table) {
     for (size_t i = 0; i < table->column_count; i++) {
         free(table->columns[i].name);
+        free(table->columns[i].name_in_file);
         pages_free(&table->columns[i].values);
         labels_free(&table->columns[i]);
     }

@@ -20,6 +20,7 @@ typedef enum ColumnType { COLUMN_FLOAT, COLUMN_DOUBLE, COLUMN_TEXT } ColumnType;
 
 typedef struct Column {
     char *name;
+    char *name_in_file; /* NULL unless the column was renamed */
     ColumnType type;
     bool kept;     /* false if the column exists but was not asked for: it has only a name */
     Pages values;  /* float or double, NaN where a value is missing; for text, uint32_t labels */
@@ -34,7 +35,8 @@ typedef struct Table {
 } Table;
 
 /* Matches the name exactly, or else in any letter case and with any hyphens, underscores and
- * spaces, so that "B-factor" finds `bfactor`. NULL if there is no such column. */
+ * spaces, so that "B-factor" finds `bfactor`, or else the name that a column has in the file. NULL
+ * if there is no such column. */
 const Column *table_find(const Table *table, const char *name);
 
 /* Gives back the memory of the first `rows` rows, so that a table shrinks as its spheres are made.

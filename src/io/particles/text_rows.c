@@ -5,29 +5,17 @@
 
 #include <math.h>
 
-/* A field in double quotes may hold blanks, and quotes behind a backslash. */
-static Span take_field(Span *rest) {
-    if (rest->data[0] == '"')
-        for (size_t i = 1; i < rest->size; i += rest->data[i] == '\\' ? 2 : 1)
-            if (rest->data[i] == '"') {
-                const Span field = span_slice(*rest, 1, i - 1);
-                *rest = span_from(*rest, i + 1);
-                return field;
-            }
-    return span_take_word(rest);
-}
-
-/* The short way for what nearly every field is: a finite number in a column of doubles. */
-static bool take_double(Span *rest, const Column *column, size_t row) {
-    double *value = (double *)column->values.data + row;
-    const size_t size = number_scan(*rest, '.', value);
+/* The short way for what nearly every field is: a finite number in a column of doubles. The scan
+ * may look past the line, up to `limit`, which lets it take eight bytes at a time. */
+static bool take_double(Span *rest, const char *limit, double *value) {
+    const size_t size = number_scan(span_between(rest->data, limit), '.', value);
     if (size == 0 || (size < rest->size && !is_blank(rest->data[size])) || !isfinite(*value))
         return false;
     *rest = (Span){rest->data + size, rest->size - size};
     return true;
 }
 
-static spherule_status read_row(Frame *frame, Span rest, const TextRows *rows,
+static spherule_status read_row(const Source *source, Frame *frame, const TextRows *rows, Span rest,
                                 spherule_error *error) {
     const Column *columns = frame->table.columns;
     const size_t field_count = rows->field_count, row = frame->table.rows;
@@ -36,9 +24,10 @@ static spherule_status read_row(Frame *frame, Span rest, const TextRows *rows,
         if (rest.size == 0)
             return FAIL_INPUT(error, "the row has only %zu of its %zu fields", i, field_count);
         if (!columns[i].kept)
-            (void)take_field(&rest);
-        else if (columns[i].type != COLUMN_DOUBLE || !take_double(&rest, &columns[i], row))
-            TRY(frame_put(frame, i, take_field(&rest), '.', error));
+            (void)span_take_word(&rest);
+        else if (columns[i].type != COLUMN_DOUBLE ||
+                 !take_double(&rest, source->end, (double *)columns[i].values.data + row))
+            TRY(frame_put(frame, i, span_take_word(&rest), '.', error));
     }
     if (!rows->more_fields && span_trim_start(rest).size > 0)
         return FAIL_INPUT(error, "the row has more than its %zu fields", field_count);
@@ -72,11 +61,11 @@ spherule_status text_rows_read(Source *source, Frame *frame, const TextRows *row
         Span line;
         TRY(text_rows_next_line(source, frame, rows, &line, error));
         TRY(frame_open_row(frame, error));
-        /* Skipping and reading must agree on whether the last frame is whole. */
-        if (frame->choice || source->exhausted)
-            TRY(read_row(frame, line, rows, error));
         if (source->exhausted)
             TRY(last_line_check(source, frame, line, error));
+        /* Skipping and reading must agree on whether the last frame is whole. */
+        if (frame->choice || source->exhausted)
+            TRY(read_row(source, frame, rows, line, error));
         frame_close_row(frame);
     }
     return SPHERULE_OK;

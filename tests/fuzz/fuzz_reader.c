@@ -1,0 +1,67 @@
+/* Feeds arbitrary bytes to the reader of FORMAT. Beyond not crashing, it must keep the promises of
+ * table.h, and count the same frames whether it reads or skips them. */
+#include "io/particles/reader.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define REQUIRE(condition)                                                                         \
+    do {                                                                                           \
+        if (!(condition)) {                                                                        \
+            (void)fprintf(stderr, "%s:%d: failed: %s\n", __FILE__, __LINE__, #condition);          \
+            abort();                                                                               \
+        }                                                                                          \
+    } while (0)
+
+static void check_table(const Table *table) {
+    static const char *const AXES[] = {"x", "y", "z"};
+    for (size_t axis = 0; axis < 3; axis++) {
+        const Column *column = table_find(table, AXES[axis]);
+        REQUIRE(column && column->kept && column->type != COLUMN_TEXT);
+        for (size_t row = 0; row < table->rows; row++)
+            REQUIRE(isfinite(column_number(column, row)));
+    }
+    for (size_t i = 0; i < table->column_count; i++) {
+        const Column *column = &table->columns[i];
+        if (!column->kept)
+            continue;
+        REQUIRE(column->values.size >= table->rows * column_value_size(column));
+        for (size_t row = 0; column->type == COLUMN_TEXT && row < table->rows; row++)
+            REQUIRE(column_label_index(column, row) < column->label_count);
+    }
+}
+
+/* The number of frames, or -1 after an error. Without a choice, they are skipped. */
+static long count_frames(const char *path, const ColumnChoice *choice) {
+    ParticleReader *reader;
+    spherule_error error = {""};
+    spherule_status status = particle_reader_open(path, FORMAT, &reader, &error);
+    long count = 0;
+    for (bool found = true; status == SPHERULE_OK && found; count += found) {
+        Table table = {0};
+        status = choice ? particle_reader_next(reader, choice, &table, &found, &error)
+                        : particle_reader_skip(reader, &found, &error);
+        if (found && choice)
+            check_table(&table);
+        table_free(&table);
+    }
+    particle_reader_close(reader);
+    REQUIRE(status == SPHERULE_OK || (status == SPHERULE_BAD_INPUT && strstr(error.message, path)));
+    return status == SPHERULE_OK ? count : -1;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    const int file = memfd_create("input", 0);
+    REQUIRE(file >= 0 && write(file, data, size) == (ssize_t)size);
+    char path[32];
+    (void)snprintf(path, sizeof path, "/proc/self/fd/%d", file);
+    const long read = count_frames(path, &(ColumnChoice){.all = true});
+    const long skipped = count_frames(path, NULL);
+    REQUIRE(read < 0 || read == skipped);
+    (void)close(file);
+    return 0;
+}
