@@ -7,6 +7,7 @@
 #include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -15,12 +16,42 @@ static spherule_status give_up(AtomicFile *file, int cause, spherule_error *erro
     return FAIL(error, SPHERULE_IO_ERROR, "%s: cannot write: %s", file->path, strerror(cause));
 }
 
+static bool still_names(const char *name, int descriptor) {
+    struct stat named, opened;
+    return lstat(name, &named) == 0 && fstat(descriptor, &opened) == 0 &&
+           named.st_dev == opened.st_dev && named.st_ino == opened.st_ino;
+}
+
+/* A writer locks its temporary, so one that is not locked was left by a process that was killed. */
+static void remove_if_stale(const char *name) {
+    const int stale = open(name, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (stale < 0)
+        return;
+    if (flock(stale, LOCK_EX | LOCK_NB) == 0 && still_names(name, stale))
+        (void)unlink(name);
+    (void)close(stale);
+}
+
+/* Sets errno to EEXIST if the name is another writer's. Works unlocked where there are no locks. */
+static FILE *create_locked(const char *name) {
+    remove_if_stale(name);
+    FILE *stream = fopen(name, "wbxe");
+    if (!stream)
+        return NULL;
+    const bool contested = flock(fileno(stream), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    if (!contested && still_names(name, fileno(stream)))
+        return stream;
+    (void)fclose(stream);
+    errno = EEXIST;
+    return NULL;
+}
+
 static FILE *open_temporary(AtomicFile *file) {
     for (unsigned attempt = 0; attempt < 1000; attempt++) {
         char *name;
-        if (asprintf(&name, "%s.%ld-%u.tmp", file->final_path, (long)getpid(), attempt) < 0)
+        if (asprintf(&name, "%s.%u.tmp", file->final_path, attempt) < 0)
             return NULL;
-        FILE *stream = fopen(name, "wbxe");
+        FILE *stream = create_locked(name);
         if (stream) {
             file->temporary_path = name;
             return stream;
@@ -74,10 +105,11 @@ spherule_status atomic_file_commit(AtomicFile *file, bool durable, spherule_erro
         return give_up(file, errno ? errno : EIO, error);
     if (durable && replaces && fsync(fileno(file->stream)) != 0)
         return give_up(file, errno, error);
-    FILE *stream = file->stream;
-    file->stream = NULL;
-    if (fclose(stream) != 0 || (replaces && rename(file->temporary_path, file->final_path) != 0))
+    /* Network file systems report a failed write on any close. The stream keeps the lock. */
+    if (close(fcntl(fileno(file->stream), F_DUPFD_CLOEXEC, 0)) != 0 ||
+        (replaces && rename(file->temporary_path, file->final_path) != 0))
         return give_up(file, errno, error);
+    (void)fclose(file->stream);
     if (durable && replaces)
         sync_folder(file->final_path);
     free(file->temporary_path);
@@ -87,10 +119,10 @@ spherule_status atomic_file_commit(AtomicFile *file, bool durable, spherule_erro
 }
 
 void atomic_file_abandon(AtomicFile *file) {
-    if (file->stream)
-        (void)fclose(file->stream);
     if (file->temporary_path)
         (void)unlink(file->temporary_path);
+    if (file->stream)
+        (void)fclose(file->stream);
     free(file->temporary_path);
     free(file->final_path);
     *file = (AtomicFile){.path = file->path};

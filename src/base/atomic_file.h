@@ -1,4 +1,5 @@
-/* Writing a file whole or not at all: into a temporary neighbour, which then takes its place. */
+/* Writing a file whole or not at all: into a temporary neighbour, which then takes its place. The
+ * next writer of a file removes the temporary that a killed one left. */
 #pragma once
 
 #include "spherule.h"
