@@ -1,6 +1,8 @@
 /* What every back end offers: the scalar reference and each instruction set export one table. */
 #pragma once
 
+#include "store.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -37,8 +39,6 @@ typedef struct RayQuery {
     bool coherent;   /* neighbouring rays are nearly alike; changes the speed only */
 } RayQuery;
 
-#define NO_HIT UINT32_MAX
-
 /* `scratch` is one thread's working memory: scratch_size bytes, aligned to 64, zeroed once. */
 typedef struct Backend {
     const char *name;
@@ -51,3 +51,5 @@ typedef struct Backend {
     void (*closest_intersection)(const Stage *stage, const RayQuery *query, void *scratch);
     void (*occluded)(const Stage *stage, const RayQuery *query, void *scratch);
 } Backend;
+
+extern const Backend scalar_backend, sse4_backend, avx2_backend, avx512_backend, neon_backend;

@@ -5,13 +5,14 @@
 #include "base/pages.h"
 #include "scene/material.h"
 #include "spherule.h"
+#include "store.h"
 
 /* One sphere relative to the origin: x, y, z and the radius. */
 typedef struct Sphere {
     _Alignas(16) float value[4];
 } Sphere;
 
-enum { SPHERE_RADIUS = 3, MAX_GIANTS = 32 };
+enum { SPHERE_RADIUS = 3 };
 
 /* A sphere that comes within its own radius of the origin, so that it may be a giant. */
 typedef struct GiantCandidate {

@@ -1,6 +1,7 @@
 /* A scene made ready for one back end. */
 #pragma once
 
+#include "accel/store_build.h"
 #include "backend.h"
 #include "scene/legend.h"
 #include "scene/settings.h"
@@ -17,6 +18,11 @@ struct spherule_world {
     Legend legend;
     uint32_t sphere_count;
     double load_seconds, build_seconds;
+    double origin[3]; /* of the stage's coordinates, in the scene's */
+
+    /* What the stage points to. */
+    StoreMemory store;
+    Pages surfaces, finishes, emitters;
 };
 
 typedef enum TreeUse { TREE_IF_FASTER, TREE_ALWAYS, TREE_NEVER } TreeUse;

@@ -1,0 +1,7 @@
+#include <immintrin.h>
+
+#include "vec_avx512.h"
+
+#include "kernels/backend_table.h"
+
+const Backend avx512_backend = VECTOR_BACKEND("avx512", 96);

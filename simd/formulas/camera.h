@@ -1,0 +1,38 @@
+/* Camera rays. */
+#pragma once
+
+#include "formulas/sampler.h"
+
+/* Directions have unit length. */
+typedef struct Ray {
+    Vec3 origin, direction;
+} Ray;
+
+/* x and y are the pixel's top left corner. */
+INLINE Ray camera_ray(const Camera *camera, VFloat x, VFloat y, VUint key) {
+    Vec2 inside = {splat(0.5f), splat(0.5f)};
+    if (camera->antialias) {
+        const RandomPair random = random_pair(key, pair_multiplier(PIXEL_PAIR));
+        inside = (Vec2){fraction(random.first), fraction(random.second)};
+    }
+    const Vec3 across = add_scaled(scale(splat3(camera->right), x - camera->center[0] + inside.x),
+                                   splat3(camera->down), y - camera->center[1] + inside.y);
+
+    Ray ray = {splat3(camera->position), splat3(camera->forward)};
+    if (camera->orthographic)
+        ray.origin = add(ray.origin, across);
+    else
+        ray.direction = add(ray.direction, across);
+
+    if (camera->inverse_focus_distance > 0) {
+        const RandomPair random = random_pair(key, pair_multiplier(LENS_PAIR));
+        const Vec2 circle = on_circle(random.second);
+        const Vec3 rim =
+            add_scaled(scale(splat3(camera->lens_x), circle.x), splat3(camera->lens_y), circle.y);
+        const Vec3 lens = scale(rim, square_root(fraction(random.first)));
+        ray.origin = add(ray.origin, lens);
+        ray.direction = subtract(ray.direction, scale(lens, splat(camera->inverse_focus_distance)));
+    }
+    ray.direction = normalize(ray.direction);
+    return ray;
+}

@@ -1,0 +1,54 @@
+/* Low-discrepancy numbers: an extensible rank-1 lattice, shifted for each pixel.
+ *
+ * A path has one key, and each of its numbers is the key times a constant, modulo 2^32. Any aligned
+ * run of 2^m samples of a pixel forms a whole lattice. Every pair of dimensions is the same good
+ * plane lattice, in another order. scripts/search_lattice.py found the constants. */
+#pragma once
+
+#include "formulas/maths.h"
+#include "stage.h"
+
+enum { PIXEL_PAIR, LENS_PAIR };
+
+/* Chris Wellons's "lowbias32" constants. */
+static inline uint32_t mix_bits(uint32_t x) {
+    x = (x ^ x >> 16) * 0x7feb352du;
+    x = (x ^ x >> 15) * 0x846ca68bu;
+    return x ^ x >> 16;
+}
+
+/* A path's key is the sum of its pixel's and its sample's. */
+static inline uint32_t pixel_key(const Stage *stage, uint32_t x, uint32_t y) {
+    return mix_bits(mix_bits((y << 16 | x) ^ stage->seed[0]) + stage->seed[1]);
+}
+
+static inline uint32_t sample_key(uint32_t sample) {
+    uint32_t reversed = __builtin_bswap32(sample);
+    reversed = (reversed & 0x0f0f0f0fu) << 4 | (reversed >> 4 & 0x0f0f0f0fu);
+    reversed = (reversed & 0x33333333u) << 2 | (reversed >> 2 & 0x33333333u);
+    return (reversed & 0x55555555u) << 1 | (reversed >> 1 & 0x55555555u);
+}
+
+static inline uint32_t pair_multiplier(uint32_t pair) {
+    static const uint32_t searched[] = {0x00000001, 0x1e1d22bb, 0xe09fc505, 0x797042f7,
+                                        0x61d9e6b5, 0xa471908d, 0x8689d8bd, 0x5e53411d,
+                                        0x4767ed9d, 0xd947b797, 0x05cd48dd, 0x1ea7a219};
+    return pair < sizeof searched / sizeof *searched ? searched[pair] : mix_bits(pair) | 1;
+}
+
+/* `role` is one of the plan's pairs within a bounce. */
+static inline uint32_t bounce_multiplier(const Stage *stage, uint32_t depth, uint32_t role) {
+    return pair_multiplier(stage->pairs.first + depth * stage->pairs.per_bounce + role);
+}
+
+/* Two fractions of 2^32. */
+typedef struct RandomPair {
+    VUint first, second;
+} RandomPair;
+
+INLINE RandomPair random_pair(VUint key, uint32_t multiplier) {
+    return (RandomPair){key * multiplier, key * (multiplier * 0x35a8d1d3u)};
+}
+
+/* From 0 up to but not including 1. */
+INLINE VFloat fraction(VUint random) { return to_float((VInt)(random >> 8)) * 0x1p-24f; }

@@ -1,0 +1,97 @@
+/* From a hit to a point on a surface, from which rays can leave without hitting it again.
+ *
+ * The hit is projected onto the sphere, which removes the error of a long ray, and then lifted by
+ * a bound on the rounding that remains. The lift is relative, so a scene's scale does not matter.
+ */
+#pragma once
+
+#include "formulas/maths.h"
+#include "stage.h"
+
+typedef struct Spheres {
+    Vec3 center;
+    VFloat radius;
+} Spheres;
+
+typedef struct SurfacePoint {
+    Vec3 position; /* lifted toward the normal */
+    Vec3 normal;   /* faces the arriving ray */
+    VFloat lift;
+} SurfacePoint;
+
+typedef struct Look {
+    Vec3 color;
+    VUint type;
+    VFloat exponent, amount;
+} Look;
+
+INLINE VUint hit_slot(VUint hit) { return hit & ~HIT_INSIDE; }
+
+/* |point - centre|^2 - radius^2, without the two huge terms that would cancel. */
+INLINE VFloat giant_power(Vec3 point, Vec3 center, VFloat origin_power) {
+    return dot(point, subtract(point, add(center, center))) + origin_power;
+}
+
+/* `near` is where the ray found the hit. */
+INLINE SurfacePoint surface_point(const Stage *stage, Spheres sphere, Vec3 near, VUint hit) {
+    Vec3 outward = subtract(near, sphere.center);
+    VFloat length2 = dot(outward, outward);
+    const Mask vanished = less(length2, splat(0x1p-120f));
+    if (any(vanished)) { /* a sphere smaller than the rounding of its position */
+        outward = choose3(vanished, (Vec3){splat(0), splat(0), splat(1)}, outward);
+        length2 = choose(vanished, splat(1), length2);
+    }
+    const VFloat length = square_root(length2);
+    outward = scale(outward, 1.0f / length);
+
+    Vec3 base = sphere.center;
+    VFloat height = sphere.radius;
+    VFloat lift = 0x1p-19f * sphere.radius + 0x1p-22f * sum3(absolute3(sphere.center));
+    if (stage->features & USES_GIANTS) {
+        const VUint giant = hit_slot(hit) - stage->store.first_giant;
+        const Mask is_giant = int_less((VInt)splat_uint(UINT32_MAX), (VInt)giant);
+        if (any(is_giant)) {
+            const VFloat origin_power =
+                from_bits(stage->store.giant_count == 1
+                              ? as_bits(splat(stage->store.giant_powers[0]))
+                              : gather(stage->store.giant_powers, giant & (MAX_GIANTS - 1)));
+            const VFloat inverse = 1.0f / (length + sphere.radius);
+            const Vec3 size = absolute3(near), center_size = absolute3(sphere.center);
+            const VFloat terms =
+                dot(size, add(size, add(center_size, center_size))) + absolute(origin_power);
+            base = choose3(is_giant, near, base);
+            height =
+                choose(is_giant, -giant_power(near, sphere.center, origin_power) * inverse, height);
+            lift = choose(is_giant, 0x1p-20f * terms * inverse, lift);
+        }
+    }
+    return (SurfacePoint){add_scaled(base, outward, height + flip(lift, hit)), flip3(outward, hit),
+                          lift};
+}
+
+/* The colour and material of the spheres in some slots. */
+INLINE Look look_of(const Stage *stage, VUint slot) {
+    Look look;
+    VFloat words[4];
+    if (stage->store.surfaces) {
+        gather_records(stage->surfaces, gather(stage->store.surfaces, slot), words);
+        look.color = (Vec3){words[0], words[1], words[2]};
+        if (!stage->has_one_finish) {
+            gather_records(stage->finishes, as_bits(words[3]), words);
+            return (Look){look.color, as_bits(words[0]), words[1], words[2]};
+        }
+    } else {
+        look.color = splat3(stage->surfaces[0].color);
+    }
+    const Finish *finish = &stage->finishes[stage->surfaces[0].material];
+    return (Look){look.color, splat_uint(finish->type), splat(finish->exponent),
+                  splat(finish->amount)};
+}
+
+INLINE Mask is_type(const Look *look, MaterialType type) {
+    return uint_equal(look->type, splat_uint(type));
+}
+
+INLINE Vec3 mirrored(Vec3 direction, Vec3 normal) {
+    return normalize(add_scaled(direction, normal, -2.0f * dot(direction, normal)));
+}

@@ -1,0 +1,135 @@
+/* Rays against spheres: a packet of rays against one sphere, or one ray against a leaf's spheres.
+ * Both do the arithmetic of src/reference/intersect.c in its order. */
+#pragma once
+
+#include "kernels/rays.h"
+
+INLINE const float *leaf_at(const Store *store, size_t leaf) {
+    return store->leaves + leaf * LEAF_ROWS * LANES;
+}
+
+INLINE Spheres load_leaf(const Store *store, size_t leaf) {
+    const VFloat *rows = (const VFloat *)leaf_at(store, leaf);
+    return (Spheres){{rows[LEAF_X], rows[LEAF_Y], rows[LEAF_Z]}, rows[LEAF_RADIUS]};
+}
+
+INLINE Spheres splat_sphere(const Store *store, uint32_t slot) {
+    const float *x = store->leaves + slot_offset(slot, LANES);
+    return (Spheres){{splat(x[0]), splat(x[LEAF_Y * LANES]), splat(x[LEAF_Z * LANES])},
+                     splat(x[LEAF_RADIUS * LANES])};
+}
+
+INLINE Spheres gather_spheres(const Store *store, VUint slot) {
+    VUint rows[LEAF_ROWS];
+    if (store->ordinary_count <= LANES && store->giant_count == 0) {
+        for (int row = 0; row < LEAF_ROWS; row++)
+            rows[row] = permute(load_uints(store->leaves + row * LANES), slot);
+    } else {
+        const VUint offset = (slot & ~(LANES - 1u)) * LEAF_ROWS + (slot & (LANES - 1));
+        for (int row = 0; row < LEAF_ROWS; row++)
+            rows[row] = gather(store->leaves + row * LANES, offset);
+    }
+    return (Spheres){{from_bits(rows[LEAF_X]), from_bits(rows[LEAF_Y]), from_bits(rows[LEAF_Z])},
+                     from_bits(rows[LEAF_RADIUS])};
+}
+
+/* How a ray passes a sphere's centre. */
+typedef struct Approach {
+    VFloat distance; /* along the ray */
+    VFloat miss2;    /* beside it, squared */
+} Approach;
+
+INLINE Approach closest_approach(Ray ray, Vec3 center) {
+    const Vec3 to_center = subtract(center, ray.origin);
+    const VFloat distance = dot(to_center, ray.direction);
+    const Vec3 beside = subtract(to_center, scale(ray.direction, distance));
+    return (Approach){distance, dot(beside, beside)};
+}
+
+/* A sphere's nearer root that lies ahead. The distance is NaN or not positive if there is none. */
+typedef struct Crossing {
+    VFloat distance;
+    Mask from_outside;
+} Crossing;
+
+INLINE Crossing first_ahead(VFloat near, VFloat far) {
+    return (Crossing){choose(is_positive(near), near, far), is_positive(near)};
+}
+
+INLINE Crossing cross_spheres(Ray ray, Spheres spheres) {
+    const Approach approach = closest_approach(ray, spheres.center);
+    const VFloat half_chord = square_root(spheres.radius * spheres.radius - approach.miss2);
+    return first_ahead(approach.distance - half_chord, approach.distance + half_chord);
+}
+
+INLINE Crossing cross_giant(Ray ray, Spheres giant, VFloat origin_power) {
+    const VFloat approach = dot(subtract(giant.center, ray.origin), ray.direction);
+    const VFloat power = giant_power(ray.origin, giant.center, origin_power);
+    const VFloat radius2 = giant.radius * giant.radius;
+    VFloat discriminant = approach * approach - power;
+    const Mask far_off = less_equal(radius2, power);
+    if (any(far_off))
+        discriminant =
+            choose(far_off, radius2 - closest_approach(ray, giant.center).miss2, discriminant);
+    const VFloat large = approach + flip(square_root(discriminant), as_bits(approach));
+    const VFloat small = power / large;
+    return first_ahead(minimum(small, large), maximum(small, large));
+}
+
+INLINE Ray get_packet(const Rays *rays, size_t packet) {
+    return (Ray){get_vec3(rays->origin, packet), get_vec3(rays->direction, packet)};
+}
+
+/* Out of the input's order, equal distances have to be settled. They are rare. */
+KERNEL void settle_ties(const Store *store, uint32_t slot, unsigned tied, unsigned from_outside,
+                        uint32_t *hits) {
+    for (; tied; tied &= tied - 1) {
+        const unsigned lane = first_lane(tied);
+        if (wins_tie(store, slot, hits[lane]))
+            hits[lane] = from_outside >> lane & 1 ? slot : slot | HIT_INSIDE;
+    }
+}
+
+INLINE void record_crossing(Rays *rays, size_t packet, Crossing crossing, uint32_t slot,
+                            Goal goal) {
+    VFloat *distance = &rays->distance.packet[packet];
+    VUint *hit = &rays->hit.packet[packet];
+    const Mask closer = is_positive(crossing.distance) & less(crossing.distance, *distance);
+    if (goal == ANY_HIT) {
+        *distance = choose(closer, splat(0), *distance);
+        *hit = choose_uint(closer, splat_uint(0), *hit);
+    } else {
+        const VUint code =
+            choose_uint(crossing.from_outside, splat_uint(slot), splat_uint(slot | HIT_INSIDE));
+        *distance = choose(closer, crossing.distance, *distance);
+        *hit = choose_uint(closer, code, *hit);
+    }
+}
+
+/* `in_order` promises that no sphere tested before comes later in the input. */
+INLINE void test_sphere(const Store *store, uint32_t slot, Rays *rays, Packets packets, Goal goal,
+                        bool in_order) {
+    const Spheres sphere = splat_sphere(store, slot);
+    for (size_t packet = packets.begin; packet < packets.end; packet++) {
+        const Crossing crossing = cross_spheres(get_packet(rays, packet), sphere);
+        if (goal == CLOSEST_HIT && !in_order) {
+            const unsigned tied =
+                mask_bits(equal(crossing.distance, rays->distance.packet[packet]));
+            if (tied)
+                settle_ties(store, slot, tied, mask_bits(crossing.from_outside),
+                            rays->hit.ray + packet * LANES);
+        }
+        record_crossing(rays, packet, crossing, slot, goal);
+    }
+}
+
+INLINE void test_giants(const Store *store, Rays *rays, Packets packets, Goal goal) {
+    for (uint32_t giant = 0; giant < store->giant_count; giant++) {
+        const uint32_t slot = store->first_giant + giant;
+        const Spheres sphere = splat_sphere(store, slot);
+        const VFloat power = splat(store->giant_powers[giant]);
+        for (size_t packet = packets.begin; packet < packets.end; packet++)
+            record_crossing(rays, packet, cross_giant(get_packet(rays, packet), sphere, power),
+                            slot, goal);
+    }
+}

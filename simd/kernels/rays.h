@@ -1,0 +1,75 @@
+/* A chunk of rays, as a structure of arrays small enough to stay in the first-level cache.
+ *
+ * Every kernel is a short loop over a chunk's packets. Their iterations are independent, so the
+ * processor overlaps them, which hides the latency of square roots, divisions and cache misses. */
+#pragma once
+
+#include "formulas/camera.h"
+#include "formulas/surface.h"
+
+/* Keeps a loop apart from its caller's, so that each has all the registers. */
+#define KERNEL static __attribute__((noinline))
+
+enum { CHUNK_RAYS = 128, CHUNK_PACKETS = CHUNK_RAYS / LANES };
+
+typedef union Floats {
+    VFloat packet[CHUNK_PACKETS];
+    float ray[CHUNK_RAYS];
+} Floats;
+
+typedef union Uints {
+    VUint packet[CHUNK_PACKETS];
+    uint32_t ray[CHUNK_RAYS];
+} Uints;
+
+/* A ray of distance 0 is idle. Tracing shortens the distance to that of the hit. */
+typedef struct Rays {
+    Floats origin[3], direction[3], distance;
+    Uints hit;
+} Rays;
+
+/* The packets from `begin` up to `end`. */
+typedef struct Packets {
+    size_t begin, end;
+} Packets;
+
+/* ANY_HIT asks only whether `hit` is NO_HIT. */
+typedef enum Goal { CLOSEST_HIT, ANY_HIT } Goal;
+
+INLINE Vec3 get_vec3(const Floats values[3], size_t packet) {
+    return (Vec3){values[0].packet[packet], values[1].packet[packet], values[2].packet[packet]};
+}
+
+INLINE void set_vec3(Floats values[3], size_t packet, Vec3 v) {
+    values[0].packet[packet] = v.x;
+    values[1].packet[packet] = v.y;
+    values[2].packet[packet] = v.z;
+}
+
+/* One ray's value in every lane. */
+INLINE Vec3 splat_ray(const Floats values[3], size_t ray) {
+    return (Vec3){splat(values[0].ray[ray]), splat(values[1].ray[ray]), splat(values[2].ray[ray])};
+}
+
+INLINE size_t packets_for(size_t rays) { return (rays + LANES - 1) / LANES; }
+INLINE unsigned count_lanes(unsigned bits) { return (unsigned)__builtin_popcount(bits); }
+INLINE unsigned first_lane(unsigned bits) { return (unsigned)__builtin_ctz(bits); }
+INLINE float highest(VFloat x) { return -lowest(-x); }
+
+/* The lanes of a packet that are among the first `count` rays. */
+INLINE Mask lanes_below(size_t packet, size_t count) {
+    return int_less((VInt)(lane_indices() + (uint32_t)(packet * LANES)),
+                    (VInt)splat_uint((uint32_t)count));
+}
+
+/* Readies a packet, whose origins are set, for tracing. Returns how many of its rays are active. */
+INLINE unsigned aim_rays(Rays *rays, size_t packet, Mask active, Vec3 direction, VFloat distance) {
+    set_vec3(rays->direction, packet, direction);
+    rays->distance.packet[packet] = keep(active, distance);
+    rays->hit.packet[packet] = splat_uint(NO_HIT);
+    return count_lanes(mask_bits(active));
+}
+
+INLINE Mask has_missed(const Rays *rays, size_t packet) {
+    return uint_equal(rays->hit.packet[packet], splat_uint(NO_HIT));
+}

@@ -1,0 +1,156 @@
+/* The bounce loop: from a batch of pixels to their sums, a wave at a time. */
+#pragma once
+
+#include "kernels/shade_path.h"
+#include "kernels/shade_phong.h"
+
+/* A wave's paths: for each of its pixels in turn, `sample_count` samples. */
+KERNEL void list_paths(const Stage *stage, const PixelBatch *batch, Wave *wave) {
+    const size_t samples = batch->sample_count;
+    for (size_t pixel = 0; pixel < batch->count; pixel++) {
+        const Pixel place = batch->pixels[pixel];
+        const uint32_t key = pixel_key(stage, place.x, place.y);
+        for (size_t sample = 0, at = pixel * samples; sample < samples; sample += LANES) {
+            store_floats(wave->pixel_x + at + sample, splat(place.x));
+            store_floats(wave->pixel_y + at + sample, splat(place.y));
+            store_uints(wave->keys + at + sample, load_uints(wave->sample_keys + sample) + key);
+        }
+    }
+}
+
+KERNEL void start_paths(const Stage *stage, Wave *wave, size_t first, size_t count) {
+    const Camera camera = stage->camera;
+    Rays *rays = &wave->tracer.rays;
+    for (size_t packet = 0, at = first; packet < packets_for(count); packet++, at += LANES) {
+        const VUint key = load_uints(wave->keys + at);
+        const Ray ray = camera_ray(&camera, load_floats(wave->pixel_x + at),
+                                   load_floats(wave->pixel_y + at), key);
+        set_vec3(rays->origin, packet, ray.origin);
+        aim_rays(rays, packet, lanes_below(packet, count), ray.direction, splat(INFINITY));
+        wave->paths[packet] =
+            (Paths){grey(splat(1)), splat(INFINITY), key, lane_indices() + (uint32_t)at};
+    }
+    wave->rays_traced += count;
+}
+
+/* Starts the samples, with the background where the camera's rays hit nothing. */
+KERNEL void start_samples(const Stage *stage, Wave *wave, size_t first, size_t packets) {
+    const Rays *rays = &wave->tracer.rays;
+    for (size_t packet = 0; packet < packets; packet++) {
+        const Mask missed = has_missed(rays, packet);
+        const Vec3 color =
+            keep3(missed, background_color(stage, get_vec3(rays->direction, packet)));
+        VFloat words[4] = {color.x, color.y, color.z,
+                           choose(missed, splat(stage->background[3]), splat(1))};
+        transpose_quads(words);
+        for (int lane = 0; lane < LANES; lane++)
+            wave->samples[first + packet * LANES + (size_t)lane] = lane_record(words, lane);
+    }
+}
+
+KERNEL void meet_sky(const Stage *stage, Wave *wave, size_t packets) {
+    const Rays *rays = &wave->tracer.rays;
+    for (size_t packet = 0; packet < packets; packet++) {
+        const Paths *paths = &wave->paths[packet];
+        const Vec3 light = escaped_light(stage, get_vec3(rays->direction, packet), paths->density);
+        /* Paths that have ended may have any direction. */
+        const Mask escaped = has_missed(rays, packet) & is_lit(paths->weight);
+        add_light(wave, packet, keep3(escaped, multiply(paths->weight, light)));
+    }
+}
+
+/* Traces the chunk's rays, takes in what ends a path, and keeps the other paths. */
+static void advance_chunk(const Stage *stage, Wave *wave, size_t first, size_t packets,
+                          uint32_t depth) {
+    /* If only the sky is left to give light, it does not matter what is in the way. */
+    const bool sky_only = depth == stage->bounces && !(stage->features & NEEDS_LAST_HIT);
+    BeamTuner *tuner = depth == 0 ? &wave->tracer.camera_beams : NULL;
+    if (sky_only)
+        occluded(&stage->store, &wave->tracer, packets, tuner);
+    else
+        closest_intersection(&stage->store, &wave->tracer, packets, tuner);
+
+    if (depth == 0)
+        start_samples(stage, wave, first, packets);
+    else
+        meet_sky(stage, wave, packets);
+    if (stage->features & USES_EMITTERS)
+        meet_emitters(stage, wave, packets);
+    if (!sky_only)
+        keep_survivors(stage->features, wave, packets);
+}
+
+INLINE size_t chunk_size(size_t first, size_t count) {
+    return count - first < CHUNK_RAYS ? count - first : CHUNK_RAYS;
+}
+
+static void trace_wave(const Stage *stage, Wave *wave, size_t count) {
+    for (size_t first = 0; first < count; first += CHUNK_RAYS) {
+        start_paths(stage, wave, first, chunk_size(first, count));
+        advance_chunk(stage, wave, first, packets_for(chunk_size(first, count)), 0);
+    }
+    for (uint32_t depth = 0; wave->survivors.count > 0; depth++) {
+        count = take_survivors(&wave->survivors);
+        for (size_t first = 0; first < count; first += CHUNK_RAYS) {
+            const size_t packets = packets_for(chunk_size(first, count));
+            find_surfaces(stage, wave, first, packets);
+            bool goes_on = depth < stage->bounces;
+            if (stage->features & USES_PHONG)
+                goes_on = shade_phong(stage, wave, packets, depth);
+            else
+                shade_paths(stage, wave, packets, depth);
+            if (goes_on)
+                advance_chunk(stage, wave, first, packets, depth + 1);
+        }
+    }
+}
+
+/* A sum is a chain of additions, so four pixels take turns. */
+KERNEL void sum_samples(const PixelBatch *batch, const Quad *samples) {
+    typedef double Sum __attribute__((vector_size(sizeof(PixelSum)), aligned(8), may_alias));
+    enum { TURNS = 4 };
+    Sum *sums = (Sum *)batch->sums;
+    const size_t count = batch->sample_count;
+    size_t pixel = 0;
+    for (; pixel + TURNS <= batch->count; pixel += TURNS) {
+        Sum own[TURNS];
+        for (size_t turn = 0; turn < TURNS; turn++)
+            own[turn] = sums[pixel + turn];
+        for (size_t sample = 0; sample < count; sample++)
+            for (size_t turn = 0; turn < TURNS; turn++)
+                own[turn] += __builtin_convertvector(samples[(pixel + turn) * count + sample], Sum);
+        for (size_t turn = 0; turn < TURNS; turn++)
+            sums[pixel + turn] = own[turn];
+    }
+    for (; pixel < batch->count; pixel++) {
+        Sum own = sums[pixel];
+        for (size_t sample = 0; sample < count; sample++)
+            own += __builtin_convertvector(samples[pixel * count + sample], Sum);
+        sums[pixel] = own;
+    }
+}
+
+INLINE uint32_t at_most(uint32_t value, uint32_t limit) { return value < limit ? value : limit; }
+
+static uint64_t render(const Stage *stage, const PixelBatch *batch, void *scratch) {
+    Wave *wave = scratch;
+    set_stacks(&wave->tracer, &stage->store, wave->stacks);
+    wave->rays_traced = 0;
+    for (uint32_t done = 0; done < batch->sample_count; done += WAVE_PATHS / 4) {
+        const uint32_t samples = at_most(batch->sample_count - done, WAVE_PATHS / 4);
+        for (uint32_t sample = 0; sample < samples; sample++)
+            wave->sample_keys[sample] = sample_key(batch->first_sample + done + sample);
+
+        const uint32_t pixels = WAVE_PATHS / samples / 4 * 4;
+        for (uint32_t first = 0; first < batch->count; first += pixels) {
+            const PixelBatch part = {.count = at_most(batch->count - first, pixels),
+                                     .pixels = batch->pixels + first,
+                                     .sample_count = samples,
+                                     .sums = batch->sums + first};
+            list_paths(stage, &part, wave);
+            trace_wave(stage, wave, (size_t)part.count * samples);
+            sum_samples(&part, wave->samples);
+        }
+    }
+    return wave->rays_traced;
+}

@@ -1,0 +1,102 @@
+/* Traces a chunk of rays by whichever way suits them and the scene. All ways find the same hits. */
+#pragma once
+
+#include "kernels/beam.h"
+#include "kernels/walk.h"
+
+/* Learns from a stream of coherent rays how many make a good beam: the finer the scene is against
+ * their spacing, the fewer. It changes only the speed. Starts zeroed. */
+typedef struct BeamTuner {
+    unsigned halvings; /* of a chunk */
+    unsigned rest;     /* chunks to trace without beams, after they did not pay */
+} BeamTuner;
+
+typedef struct Tracer {
+    Rays rays;
+    Walk walk;
+    BeamTuner camera_beams, shadow_beams;
+    Stacks stacks;
+} Tracer;
+
+enum {
+    MIN_BEAM_RAYS = 16,
+    /* Beams narrow above this many sphere tests each, and widen below a third of it. */
+    GOOD_BEAM_COST = 12,
+    BEAM_BUDGET = 64,
+    REST_CHUNKS = 15
+};
+
+INLINE size_t stacks_size(const Store *store) {
+    return 2 * sizeof(uint32_t) * CHUNK_RAYS * stack_stride(store);
+}
+
+/* `memory` holds stacks_size bytes. Being zeroed, it has a link to nothing under every stack. */
+INLINE void set_stacks(Tracer *tracer, const Store *store, void *memory) {
+    const uint32_t stride = stack_stride(store);
+    tracer->stacks = (Stacks){{memory, (int32_t *)memory + (size_t)CHUNK_RAYS * stride}, stride};
+}
+
+INLINE void trace_without_tree(const Store *store, Rays *rays, Packets packets, Goal goal,
+                               bool coherent) {
+    if (coherent) {
+        const BeamBounds bounds = bound_beam(rays, packets);
+        Cone cone;
+        if (bounds.reach == 0)
+            return;
+        if (make_cone(&bounds, &cone)) {
+            for (uint32_t leaf = 0; leaf * LANES < store->ordinary_count; leaf++)
+                test_leaf_in_cone(store, leaf, &cone, bounds.reach, rays, packets, goal, true);
+            return;
+        }
+    }
+    for (uint32_t slot = 0; slot < store->ordinary_count; slot++)
+        test_sphere(store, slot, rays, packets, goal, true);
+}
+
+/* Returns a bit for each packet that still has to be traced. */
+INLINE uint64_t trace_beams(const Store *store, Tracer *tracer, size_t count, Goal goal,
+                            BeamTuner *tuner) {
+    const size_t step = CHUNK_PACKETS >> tuner->halvings;
+    uint64_t left = 0;
+    unsigned cost = 0, beams = 0;
+    for (size_t begin = 0; begin < count; begin += step, beams++) {
+        const Packets packets = {begin, begin + step < count ? begin + step : count};
+        const unsigned own =
+            trace_beam(store, &tracer->rays, packets, goal, tracer->stacks.all, BEAM_BUDGET);
+        cost += own == BEAM_GAVE_UP ? BEAM_BUDGET : own;
+        if (own == BEAM_GAVE_UP)
+            left |= ((UINT64_C(1) << (packets.end - begin)) - 1) << begin;
+    }
+    if (cost > GOOD_BEAM_COST * beams && step * LANES > MIN_BEAM_RAYS)
+        tuner->halvings++;
+    else if (cost > BEAM_BUDGET * 3 / 4 * beams)
+        tuner->rest = REST_CHUNKS;
+    else if (3 * cost < GOOD_BEAM_COST * beams && tuner->halvings > 0)
+        tuner->halvings--;
+    return left;
+}
+
+INLINE void trace(const Store *store, Tracer *tracer, size_t count, Goal goal, BeamTuner *tuner) {
+    test_giants(store, &tracer->rays, (Packets){0, count}, goal);
+    if (!store->root) {
+        trace_without_tree(store, &tracer->rays, (Packets){0, count}, goal, tuner != NULL);
+        return;
+    }
+    uint64_t left = (UINT64_C(1) << count) - 1;
+    if (tuner && tuner->rest > 0)
+        tuner->rest--;
+    else if (tuner)
+        left = trace_beams(store, tracer, count, goal, tuner);
+    if (left)
+        walk_tree(store, &tracer->rays, left, goal, &tracer->walk, tracer->stacks);
+}
+
+/* Both take the number of packets, and a tuner if neighbouring rays are nearly alike. */
+KERNEL void closest_intersection(const Store *store, Tracer *tracer, size_t count,
+                                 BeamTuner *tuner) {
+    trace(store, tracer, count, CLOSEST_HIT, tuner);
+}
+
+KERNEL void occluded(const Store *store, Tracer *tracer, size_t count, BeamTuner *tuner) {
+    trace(store, tracer, count, ANY_HIT, tuner);
+}

@@ -1,0 +1,134 @@
+/* A wave is a few thousand paths that advance together, one bounce at a time, a chunk at a time.
+ * After each bounce the survivors close ranks, so that packets stay full. */
+#pragma once
+
+#include "backend.h"
+#include "formulas/lights.h"
+#include "kernels/trace.h"
+
+enum {
+    WAVE_PATHS = FULL_BATCH_PATHS / 2,
+    /* Room for a last vector, and a stride that puts rows in different cache sets. */
+    WAVE_ROW = WAVE_PATHS + 48,
+    NO_SAMPLE = WAVE_PATHS /* takes what idle lanes add */
+};
+
+/* The paths of a packet. */
+typedef struct Paths {
+    Vec3 weight;
+    VFloat density; /* with which the latest ray was picked */
+    VUint key;
+    VUint sample; /* where in the wave's samples its light goes */
+} Paths;
+
+/* The paths that have hit something and go on, side by side. */
+typedef struct Survivors {
+    size_t count;
+    _Alignas(64) float point[3][WAVE_ROW], direction[3][WAVE_ROW], weight[3][WAVE_ROW];
+    uint32_t hit[WAVE_ROW], key[WAVE_ROW], sample[WAVE_ROW];
+} Survivors;
+
+typedef struct Wave {
+    Tracer tracer;
+    uint64_t rays_traced;
+
+    /* The chunk at hand. */
+    Paths paths[CHUNK_PACKETS];
+    ShadingPoint points[CHUNK_PACKETS];
+    VUint hits[CHUNK_PACKETS];
+    Vec3 pending[CHUNK_PACKETS]; /* what each shadow ray adds if it gets through */
+    VUint emitters[CHUNK_PACKETS];
+
+    _Alignas(64) float pixel_x[WAVE_ROW], pixel_y[WAVE_ROW];
+    uint32_t keys[WAVE_ROW], sample_keys[WAVE_ROW];
+    Survivors survivors;
+    Quad samples[WAVE_ROW]; /* each path's radiance and alpha */
+
+    _Alignas(64) char stacks[];
+} Wave;
+
+INLINE void add_light(Wave *wave, size_t packet, Vec3 light) {
+    VFloat words[4] = {light.x, light.y, light.z, splat(0)};
+    transpose_quads(words);
+    const uint32_t *samples = (const uint32_t *)&wave->paths[packet].sample;
+    for (int lane = 0; lane < LANES; lane++)
+        wave->samples[samples[lane]] += lane_record(words, lane);
+}
+
+/* Adds the pending light of the shadow rays that hit nothing. */
+KERNEL void trace_shadows(const Stage *stage, Wave *wave, size_t packets, bool coherent) {
+    Tracer *tracer = &wave->tracer;
+    occluded(&stage->store, tracer, packets, coherent ? &tracer->shadow_beams : NULL);
+    for (size_t packet = 0; packet < packets; packet++)
+        add_light(wave, packet, keep3(has_missed(&tracer->rays, packet), wave->pending[packet]));
+}
+
+INLINE void squeeze_vec3(float rows[3][WAVE_ROW], size_t at, Squeeze plan, Vec3 v) {
+    store_uints(rows[0] + at, squeeze(plan, as_bits(v.x)));
+    store_uints(rows[1] + at, squeeze(plan, as_bits(v.y)));
+    store_uints(rows[2] + at, squeeze(plan, as_bits(v.z)));
+}
+
+INLINE Vec3 load_vec3(float rows[3][WAVE_ROW], size_t at) {
+    return (Vec3){load_floats(rows[0] + at), load_floats(rows[1] + at), load_floats(rows[2] + at)};
+}
+
+/* Appends the chunk's paths that have a hit. It may overwrite the survivors that the chunk came
+ * from, but no later ones. */
+KERNEL void keep_survivors(uint32_t features, Wave *wave, size_t packets) {
+    const Rays *rays = &wave->tracer.rays;
+    Survivors *survivors = &wave->survivors;
+    size_t at = survivors->count;
+    for (size_t packet = 0; packet < packets; packet++) {
+        const unsigned bits = ~mask_bits(has_missed(rays, packet)) & ((1u << LANES) - 1);
+        const Squeeze plan = squeeze_plan(bits);
+        const Ray ray = get_packet(rays, packet);
+        const Paths *paths = &wave->paths[packet];
+        squeeze_vec3(survivors->point, at, plan,
+                     add_scaled(ray.origin, ray.direction, rays->distance.packet[packet]));
+        if (features & NEEDS_MIRROR)
+            squeeze_vec3(survivors->direction, at, plan, ray.direction);
+        squeeze_vec3(survivors->weight, at, plan, paths->weight);
+        store_uints(survivors->hit + at, squeeze(plan, rays->hit.packet[packet]));
+        store_uints(survivors->key + at, squeeze(plan, paths->key));
+        store_uints(survivors->sample + at, squeeze(plan, paths->sample));
+        at += count_lanes(bits);
+    }
+    survivors->count = at;
+}
+
+/* Fills the last packet with paths of no weight, and makes room for the next bounce's survivors. */
+INLINE size_t take_survivors(Survivors *survivors) {
+    const size_t count = survivors->count;
+    for (int axis = 0; axis < 3; axis++) {
+        store_floats(survivors->point[axis] + count, splat(survivors->point[axis][0]));
+        store_floats(survivors->direction[axis] + count, splat(survivors->direction[axis][0]));
+        store_floats(survivors->weight[axis] + count, splat(0));
+    }
+    store_uints(survivors->hit + count, splat_uint(survivors->hit[0]));
+    store_uints(survivors->sample + count, splat_uint(NO_SAMPLE));
+    survivors->count = 0;
+    return count;
+}
+
+/* Makes a chunk of the survivors from `first` on, and sets its rays' origins on their surfaces. */
+KERNEL void find_surfaces(const Stage *stage, Wave *wave, size_t first, size_t packets) {
+    Survivors *survivors = &wave->survivors;
+    for (size_t packet = 0, at = first; packet < packets; packet++, at += LANES) {
+        const VUint hit = load_uints(survivors->hit + at);
+        const SurfacePoint surface =
+            surface_point(stage, gather_spheres(&stage->store, hit_slot(hit)),
+                          load_vec3(survivors->point, at), hit);
+        set_vec3(wave->tracer.rays.origin, packet, surface.position);
+        ShadingPoint *point = &wave->points[packet];
+        point->look = look_of(stage, hit_slot(hit));
+        point->normal = surface.normal;
+        point->lift = surface.lift;
+        if (stage->features & NEEDS_MIRROR)
+            point->mirror = mirrored(load_vec3(survivors->direction, at), surface.normal);
+        wave->hits[packet] = hit;
+        wave->paths[packet].weight = load_vec3(survivors->weight, at);
+        wave->paths[packet].key = load_uints(survivors->key + at);
+        wave->paths[packet].sample = load_uints(survivors->sample + at);
+    }
+}

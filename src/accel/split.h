@@ -1,0 +1,15 @@
+/* Where to divide a span. Median splits are fast to find and fill every leaf, so they are the rule.
+ * Spheres that differ much in size, or lie in clumps, call for exceptions. */
+#pragma once
+
+#include "accel/span.h"
+
+typedef struct Split {
+    int axis;
+    float pivot;
+} Split;
+
+int longest_axis(const Span *span);
+
+/* Finds a split that promises to be clearly better than the median, if there is one. */
+bool find_exception(const Items *items, const Span *span, Split *split);

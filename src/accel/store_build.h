@@ -1,0 +1,23 @@
+/* Turns a list of spheres, in place, into the store that back ends read. */
+#pragma once
+
+#include "scene/sphere_list.h"
+#include "store.h"
+
+/* The memory behind a store. */
+typedef struct StoreMemory {
+    Pages leaves, input_indices, surfaces, nodes;
+} StoreMemory;
+
+typedef struct StorePlan {
+    uint32_t width;
+    uint32_t tree_from; /* the number of ordinary spheres from which to build a tree */
+    int threads;
+} StorePlan;
+
+/* Takes the list's spheres and their surface indices. Free `memory`, which starts zeroed, after a
+ * failure too. */
+spherule_status store_build(SphereList *list, const StorePlan *plan, Store *store,
+                            StoreMemory *memory, spherule_error *error);
+
+void store_memory_free(StoreMemory *memory);

@@ -1,0 +1,204 @@
+/* Leaves are fixed blocks of the sphere array, so nothing is ever copied to make one. A split may
+ * fall inside a block. Both sides then link to that leaf, each with a box for its own spheres:
+ * testing a few more is harmless. */
+#include "accel/tree.h"
+
+#include "accel/split.h"
+
+#include <stdatomic.h>
+#include <string.h>
+
+enum {
+    MIN_TASK_SPHERES = 4096,
+    MAX_EXCEPTION_DEPTH = 24 /* below it only medians, which bounds the depth */
+};
+
+typedef struct Builder {
+    Items items;
+    uint32_t count, width;
+    int width_shift;
+    char *nodes;
+    _Alignas(64) atomic_uint node_count;
+    atomic_int exceptions_left; /* each may cost a twig, so their number bounds the memory */
+} Builder;
+
+typedef struct Subtree {
+    Box box;
+    uint32_t link, depth;
+} Subtree;
+
+/* A node's children while they are being found. */
+typedef struct Family {
+    Items items;
+    uint32_t count;
+    uint32_t capacity; /* the leaves that a child should hold at most */
+    Span spans[MAX_TREE_WIDTH];
+    /* Each child's rank for rays of each octant, 0 being the farthest. */
+    uint8_t order[MAX_TREE_WIDTH][8];
+} Family;
+
+static uint32_t leaf_count(const Builder *builder, const Span *span) {
+    return ((span->end - 1) >> builder->width_shift) - (span->begin >> builder->width_shift) + 1;
+}
+
+/* Divides evenly among as few children as possible, and keeps their own children full. */
+static uint32_t median_border(const Builder *builder, const Span *span, uint32_t capacity) {
+    const uint32_t leaves = leaf_count(builder, span), children = (leaves - 1) / capacity + 1;
+    uint32_t left = leaves / 2;
+    if (capacity > 1) {
+        const uint32_t grain = capacity >> builder->width_shift;
+        left = (uint32_t)(((uint64_t)leaves * (children / 2) - 1) / children / grain + 1) * grain;
+    }
+    return ((span->begin >> builder->width_shift) + left) << builder->width_shift;
+}
+
+/* The new, last child has the higher values on the axis. It is farther than its sibling for rays
+ * that rise along the axis, and nearer otherwise. Large spheres always go first. */
+static void order_new_child(Family *family, uint32_t sibling, int axis) {
+    for (uint32_t octant = 0; octant < 8; octant++) {
+        const bool nearer = axis == SPHERE_RADIUS || (octant >> axis & 1);
+        const uint8_t rank = (uint8_t)(family->order[sibling][octant] + nearer);
+        for (uint32_t child = 0; child < family->count; child++)
+            family->order[child][octant] += (uint8_t)(family->order[child][octant] >= rank);
+        family->order[family->count][octant] = rank;
+    }
+}
+
+static void split_child(Builder *builder, Family *family, uint32_t child, uint32_t depth) {
+    const Span span = family->spans[child];
+    Split split;
+    uint32_t border;
+    if (family->capacity > 1 && depth < MAX_EXCEPTION_DEPTH &&
+        find_exception(&family->items, &span, &split) &&
+        atomic_fetch_sub(&builder->exceptions_left, 1) > 0) {
+        border = span_partition(&family->items, span.begin, span.end, split.axis, split.pivot);
+    } else {
+        split.axis = longest_axis(&span);
+        border = median_border(builder, &span, family->capacity);
+        span_select(&family->items, &span, split.axis, border);
+    }
+    order_new_child(family, child, split.axis);
+    family->spans[child] = span_measure(&family->items, span.begin, border);
+    family->spans[family->count++] = span_measure(&family->items, border, span.end);
+}
+
+/* Splits the child that rays hit most, until all are small enough or the node is full. */
+static void find_children(Builder *builder, const Span *span, uint32_t depth, Family *family) {
+    family->items = builder->items;
+    family->items.workers =
+        (uint32_t)((uint64_t)builder->items.workers * (span->end - span->begin) / builder->count);
+    family->capacity = 1;
+    while (family->capacity * builder->width < leaf_count(builder, span))
+        family->capacity *= builder->width;
+    family->count = 1;
+    family->spans[0] = *span;
+    memset(family->order, 0, sizeof family->order);
+
+    while (family->count < builder->width) {
+        uint32_t largest = 0;
+        float largest_area = -1;
+        for (uint32_t child = 0; child < family->count; child++) {
+            const Span *own = &family->spans[child];
+            if (leaf_count(builder, own) <= family->capacity)
+                continue;
+            const float area =
+                half_area(own->values.high - own->values.low + 2 * own->values.high[SPHERE_RADIUS]);
+            if (area > largest_area) {
+                largest = child;
+                largest_area = area;
+            }
+        }
+        if (largest_area < 0)
+            break;
+        split_child(builder, family, largest, depth);
+    }
+}
+
+/* The padding covers the rounding of the sphere test and the box test near the box. */
+static Subtree build_leaf(const Builder *builder, const Span *span) {
+    Box box = empty_box();
+    for (uint32_t i = span->begin; i < span->end; i++)
+        box = box_union(box, sphere_box(builder->items.spheres[i]));
+    const Quad padding = quad_max(-box.low, box.high) * 0x1p-19f;
+    return (Subtree){
+        {box.low - padding, box.high + padding}, span->begin >> builder->width_shift, 0};
+}
+
+static void write_node(void *node, size_t width, const Family *family, const Subtree *children) {
+    float *planes = node;
+    uint32_t *links = (uint32_t *)node + NODE_CHILDREN * width;
+    uint32_t *order = (uint32_t *)node + NODE_ORDER * width;
+    for (uint32_t child = 0; child < width; child++) {
+        const bool used = child < family->count;
+        const Box box = used ? children[child].box : empty_box();
+        for (size_t axis = 0; axis < 3; axis++) {
+            planes[2 * axis * width + child] = box.low[axis];
+            planes[(2 * axis + 1) * width + child] = box.high[axis];
+        }
+        links[child] = used ? children[child].link : 0;
+        for (uint32_t octant = 0; octant < 8; octant++)
+            order[used ? family->order[child][octant] : child] |= child << 4 * octant;
+    }
+}
+
+static Subtree build_node(Builder *builder, const Span *span, uint32_t depth) {
+    const uint32_t index = atomic_fetch_add_explicit(&builder->node_count, 1, memory_order_relaxed);
+    Family family;
+    find_children(builder, span, depth, &family);
+
+    Subtree children[MAX_TREE_WIDTH];
+    for (uint32_t child = 0; child < family.count; child++) {
+        const Span *own = &family.spans[child];
+        if (family.capacity == 1) {
+            children[child] = build_leaf(builder, own);
+        } else if (own->end - own->begin < MIN_TASK_SPHERES) {
+            children[child] = build_node(builder, own, depth + 1);
+        } else {
+#pragma omp task shared(children)
+            children[child] = build_node(builder, own, depth + 1);
+        }
+    }
+    if (span->end - span->begin >= MIN_TASK_SPHERES) {
+#pragma omp taskwait
+    }
+    write_node(builder->nodes + index * node_size(builder->width), builder->width, &family,
+               children);
+
+    Subtree tree = {empty_box(),
+                    index << LINK_SHIFT | (family.capacity == 1 ? LINK_TO_TWIG : LINK_TO_BRANCH),
+                    0};
+    for (uint32_t child = 0; child < family.count; child++) {
+        tree.box = box_union(tree.box, children[child].box);
+        tree.depth = children[child].depth < tree.depth ? tree.depth : children[child].depth + 1;
+    }
+    return tree;
+}
+
+bool tree_build(Items items, Store *store, Pages *nodes) {
+    /* Medians alone need this many twigs. As many exceptions double that, and there are fewer
+     * branches than twigs. Pages that stay untouched cost nothing. */
+    const uint32_t twigs = store->ordinary_count / (store->width * store->width) + 1;
+    if (!pages_reserve(nodes, (size_t)4 * twigs * node_size(store->width)))
+        return false;
+    Builder builder = {.items = items,
+                       .count = store->ordinary_count,
+                       .width = store->width,
+                       .width_shift = __builtin_ctz(store->width),
+                       .nodes = nodes->data,
+                       .exceptions_left = (int)twigs};
+    Subtree tree = {0};
+#pragma omp parallel num_threads(items.workers) if (builder.count >= 2 * MIN_TASK_SPHERES)
+#pragma omp single
+    {
+        const Span all = span_measure(&items, 0, builder.count);
+        tree = build_node(&builder, &all, 0);
+    }
+    store->nodes = nodes->data;
+    store->root = tree.link;
+    store->depth = tree.depth;
+    for (int axis = 0; axis < 3; axis++) {
+        store->bounds[axis][0] = tree.box.low[axis];
+        store->bounds[axis][1] = tree.box.high[axis];
+    }
+    return true;
+}

@@ -1,0 +1,1 @@
+target_sources(spherule_core PRIVATE intersect.c path.c phong.c scalar.c)

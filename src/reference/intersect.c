@@ -1,0 +1,131 @@
+#include "reference/reference.h"
+
+enum { WIDTH = REFERENCE_TREE_WIDTH };
+
+/* A search for the closest hit or, if `any_hit` is set, for the first one found. */
+typedef struct Search {
+    const Store *store;
+    Ray ray;
+    bool any_hit;
+    Hit best;
+    float origin[3], inverse_direction[3];
+    uint32_t octant;
+} Search;
+
+static bool is_over(const Search *search) {
+    return search->any_hit && search->best.sphere != NO_HIT;
+}
+
+/* Takes the nearer of a sphere's two roots that lies ahead, if it beats the best so far. */
+static inline void offer_roots(Search *search, uint32_t slot, float near, float far) {
+    const Hit hit = near > 0 ? (Hit){near, slot} : (Hit){far, slot | HIT_INSIDE};
+    if (hit.distance > 0 && hit.distance <= search->best.distance &&
+        (hit.distance < search->best.distance ||
+         wins_tie(search->store, slot, search->best.sphere)))
+        search->best = hit;
+}
+
+/* The discriminant from the ray's closest approach, which stays precise far from the sphere
+ * (Ray Tracing Gems, chapter 7). */
+static inline float half_chord2(Vec3 to_center, Vec3 direction, float approach, float radius) {
+    const Vec3 beside = subtract(to_center, scale(direction, approach));
+    return radius * radius - dot(beside, beside);
+}
+
+static inline void intersect_sphere(Search *search, uint32_t slot) {
+    const Spheres sphere = sphere_at(search->store, slot);
+    const Vec3 to_center = subtract(sphere.center, search->ray.origin);
+    const float approach = dot(to_center, search->ray.direction);
+    const float discriminant =
+        half_chord2(to_center, search->ray.direction, approach, sphere.radius);
+    if (discriminant >= 0)
+        offer_roots(search, slot, approach - sqrtf(discriminant), approach + sqrtf(discriminant));
+}
+
+/* Near a giant, its power at the ray's origin is precise, and gives the small root by Vieta. */
+static void intersect_giant(Search *search, uint32_t giant) {
+    const uint32_t slot = search->store->first_giant + giant;
+    const Spheres sphere = sphere_at(search->store, slot);
+    const Vec3 to_center = subtract(sphere.center, search->ray.origin);
+    const float approach = dot(to_center, search->ray.direction);
+    const float power =
+        giant_power(search->ray.origin, sphere.center, search->store->giant_powers[giant]);
+    const float discriminant =
+        power < sphere.radius * sphere.radius
+            ? approach * approach - power
+            : half_chord2(to_center, search->ray.direction, approach, sphere.radius);
+    if (discriminant >= 0) {
+        const float large = approach + copysignf(sqrtf(discriminant), approach);
+        const float small = power / large;
+        offer_roots(search, slot, minimum(small, large), maximum(small, large));
+    }
+}
+
+static bool hits_box(const Search *search, const float *node, size_t child) {
+    float enter = 0, leave = search->best.distance;
+    for (size_t axis = 0; axis < 3; axis++) {
+        const size_t falls = search->octant >> axis & 1;
+        const float near = node[(2 * axis + falls) * WIDTH + child];
+        const float far = node[(2 * axis + 1 - falls) * WIDTH + child];
+        enter = maximum((near - search->origin[axis]) * search->inverse_direction[axis], enter);
+        leave = minimum((far - search->origin[axis]) * search->inverse_direction[axis], leave);
+    }
+    return enter <= leave * (1 + BOX_SLACK * 0x1p-23f) && enter < INFINITY;
+}
+
+static void visit_node(Search *search, uint32_t link) {
+    const void *node = (const char *)search->store->nodes + (link >> LINK_SHIFT) * node_size(WIDTH);
+    const uint32_t *children = (const uint32_t *)node + (size_t)NODE_CHILDREN * WIDTH;
+    const uint32_t *order = (const uint32_t *)node + (size_t)NODE_ORDER * WIDTH;
+    for (int rank = WIDTH - 1; rank >= 0 && !is_over(search); rank--) {
+        const uint32_t child = (order[rank] >> 4 * search->octant) % WIDTH;
+        if (!hits_box(search, node, child))
+            continue;
+        if (link & LINK_TO_BRANCH)
+            visit_node(search, children[child]);
+        else
+            for (uint32_t column = 0; column < WIDTH; column++)
+                intersect_sphere(search, children[child] * WIDTH + column);
+    }
+}
+
+static void walk_tree(Search *search) {
+    const Ray *ray = &search->ray;
+    const float origin[3] = {ray->origin.x, ray->origin.y, ray->origin.z};
+    const float direction[3] = {ray->direction.x, ray->direction.y, ray->direction.z};
+    search->octant = 0;
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        const float size = maximum(fabsf(direction[axis]), MIN_DIRECTION);
+        search->origin[axis] = origin[axis];
+        search->inverse_direction[axis] = 1 / copysignf(size, direction[axis]);
+        search->octant |= (signbit(direction[axis]) ? 1u : 0u) << axis;
+    }
+    visit_node(search, search->store->root);
+}
+
+static inline Hit find_hit(Tracer *tracer, Ray ray, float max_distance, bool any_hit) {
+    const Store *store = &tracer->stage->store;
+    Search search;
+    search.store = store;
+    search.ray = ray;
+    search.any_hit = any_hit;
+    search.best = (Hit){max_distance, NO_HIT};
+    tracer->rays++;
+
+    for (uint32_t giant = 0; giant < store->giant_count; giant++)
+        intersect_giant(&search, giant);
+    if (store->root)
+        walk_tree(&search);
+    else
+        for (uint32_t slot = 0; slot < store->ordinary_count && !is_over(&search); slot++)
+            intersect_sphere(&search, slot);
+    return search.best;
+}
+
+Hit closest_intersection(Tracer *tracer, Ray ray, float max_distance) {
+    return find_hit(tracer, ray, max_distance, false);
+}
+
+bool occluded(Tracer *tracer, Ray ray, float max_distance) {
+    return find_hit(tracer, ray, max_distance, true).sphere != NO_HIT;
+}

@@ -1,0 +1,93 @@
+/* Monte Carlo light transport. */
+#include "reference/reference.h"
+
+typedef struct Path {
+    uint32_t key, depth;
+    Vec3 weight, radiance;
+    float density; /* with which the latest ray was picked */
+} Path;
+
+static void gain(Path *path, Vec3 radiance) {
+    path->radiance = add(path->radiance, multiply(path->weight, radiance));
+}
+
+/* Samples every light, and one of the emissive spheres. */
+static void compute_lighting(Tracer *tracer, Path *path, const ShadingPoint *point, Vec3 position) {
+    const Stage *stage = tracer->stage;
+    const bool last_hit = path->depth == stage->bounces;
+    const RandomPair random =
+        random_pair(path->key, bounce_multiplier(stage, path->depth, stage->pairs.light));
+
+    for (uint32_t i = 0; i < stage->light_count; i++) {
+        const LightSample sample = sample_light(&stage->lights[i], position, random);
+        const Vec3 light = direct_light(stage->features, point, &sample, path->weight, last_hit);
+        if (is_lit(light) && !occluded(tracer, (Ray){position, sample.direction}, sample.distance))
+            path->radiance = add(path->radiance, light);
+    }
+    if (stage->features & USES_EMITTERS) {
+        const uint32_t choice =
+            path->key * bounce_multiplier(stage, path->depth, stage->pairs.emitter);
+        uint32_t emitter;
+        const LightSample sample =
+            sample_emitter(&stage->emitters, position, choice, random, &emitter);
+        const Vec3 light = direct_light(stage->features, point, &sample, path->weight, last_hit);
+        if (!is_lit(light))
+            return;
+        const Hit hit = closest_intersection(tracer, (Ray){position, sample.direction}, INFINITY);
+        if (hit_input_index(&stage->store, hit.sphere) == emitter)
+            path->radiance = add(path->radiance, light);
+    }
+}
+
+/* Takes in the light at a hit and turns the ray. False if the path ends here. */
+static bool shade(Tracer *tracer, Path *path, Ray *ray, Hit hit) {
+    const Stage *stage = tracer->stage;
+    const uint32_t slot = hit_slot(hit.sphere);
+    ShadingPoint point = {.look = look_of(stage, slot)};
+    if (point.look.type == MATERIAL_EMISSIVE) {
+        gain(path, emitted_light(stage, sphere_at(&stage->store, slot), point.look.color,
+                                 ray->origin, path->density));
+        return false;
+    }
+    const SurfacePoint surface = surface_at(stage, *ray, hit);
+    point.normal = surface.normal;
+    point.lift = surface.lift;
+    if (stage->features & NEEDS_MIRROR)
+        point.mirror = mirrored(ray->direction, surface.normal);
+    if (stage->features & (USES_LIGHTS | USES_EMITTERS))
+        compute_lighting(tracer, path, &point, surface.position);
+    if (path->depth == stage->bounces)
+        return false;
+
+    const uint32_t multiplier = bounce_multiplier(stage, path->depth, stage->pairs.scatter);
+    const Bounce bounce =
+        scatter(stage->features, &point, hit.sphere, random_pair(path->key, multiplier));
+    *ray = (Ray){surface.position, bounce.direction};
+    if (stage->features & USES_GLASS)
+        ray->origin = subtract(ray->origin, scale(surface.normal, bounce.sink));
+    path->weight = multiply(path->weight, bounce.weight);
+    path->density = bounce.density;
+    return is_lit(path->weight);
+}
+
+Sample trace_path(Tracer *tracer, Ray ray, uint32_t key) {
+    const Stage *stage = tracer->stage;
+    Path path = {.key = key, .weight = grey(1), .density = INFINITY};
+    for (;; path.depth++) {
+        if (path.depth == stage->bounces && !(stage->features & NEEDS_LAST_HIT)) {
+            /* Only the sky is left to give light, so it does not matter what is in the way. */
+            if (occluded(tracer, ray, INFINITY))
+                return (Sample){path.radiance, 1};
+            break;
+        }
+        const Hit hit = closest_intersection(tracer, ray, INFINITY);
+        if (hit.sphere == NO_HIT)
+            break;
+        if (!shade(tracer, &path, &ray, hit))
+            return (Sample){path.radiance, 1};
+    }
+    if (path.depth == 0)
+        return background_sample(stage, ray);
+    gain(&path, escaped_light(stage, ray.direction, path.density));
+    return (Sample){path.radiance, 1};
+}

@@ -1,0 +1,43 @@
+/* Direct light with hard shadows, highlights and mirror reflections. */
+#include "reference/reference.h"
+
+/* Adds what each light gives a point, of which `tint` reaches the camera. */
+static Vec3 compute_lighting(Tracer *tracer, const SurfacePoint *point, Vec3 mirror, float exponent,
+                             Vec3 tint, Vec3 color) {
+    const Stage *stage = tracer->stage;
+    color = add(color, multiply(tint, splat3(stage->ambient)));
+    for (uint32_t i = 0; i < stage->light_count; i++) {
+        const LightSample light = toward_light(&stage->lights[i], point->position);
+        float strength = dot(light.direction, point->normal);
+        if (strength <= 0 || !is_lit(multiply(tint, light.arriving)) ||
+            occluded(tracer, (Ray){point->position, light.direction}, light.distance))
+            continue;
+        /* The angle from the light's mirror image to the viewer equals this one. */
+        if (exponent > 0)
+            strength += cosine_power(dot(light.direction, mirror), exponent);
+        color = add(color, scale(multiply(tint, light.arriving), strength));
+    }
+    return color;
+}
+
+Sample trace_phong(Tracer *tracer, Ray ray) {
+    const Stage *stage = tracer->stage;
+    Vec3 color = grey(0);
+    float weight = 1;
+    for (uint32_t depth = 0; weight > 0; depth++) {
+        const Hit hit = closest_intersection(tracer, ray, INFINITY);
+        if (hit.sphere == NO_HIT && depth == 0)
+            return background_sample(stage, ray);
+        if (hit.sphere == NO_HIT)
+            return (Sample){add_scaled(color, sky_color(stage, ray.direction), weight), 1};
+
+        const SurfacePoint point = surface_at(stage, ray, hit);
+        const Look look = look_of(stage, hit_slot(hit.sphere));
+        const float reflective = depth < stage->bounces ? look.amount : 0;
+        ray = (Ray){point.position, mirrored(ray.direction, point.normal)};
+        color = compute_lighting(tracer, &point, ray.direction, look.exponent,
+                                 scale(look.color, weight * (1 - reflective)), color);
+        weight *= reflective;
+    }
+    return (Sample){color, 1};
+}

@@ -1,0 +1,50 @@
+/* The scalar reference: one ray at a time, as a textbook has it. */
+#pragma once
+
+#include "vec_scalar.h"
+
+#include "formulas/lights.h"
+
+enum { REFERENCE_TREE_WIDTH = 8 };
+
+/* `sphere` is a slot and HIT_INSIDE, or NO_HIT. */
+typedef struct Hit {
+    float distance;
+    uint32_t sphere;
+} Hit;
+
+/* The stage, and a count of the rays traced through it. */
+typedef struct Tracer {
+    const Stage *stage;
+    uint64_t rays;
+} Tracer;
+
+typedef struct Sample {
+    Vec3 color;
+    float alpha;
+} Sample;
+
+static inline Spheres sphere_at(const Store *store, uint32_t slot) {
+    const size_t width = REFERENCE_TREE_WIDTH;
+    const float *x = store->leaves + slot_offset(slot, REFERENCE_TREE_WIDTH);
+    return (Spheres){{x[0], x[LEAF_Y * width], x[LEAF_Z * width]}, x[LEAF_RADIUS * width]};
+}
+
+/* The nearest hit at a distance between 0 and max_distance, both excluded. */
+Hit closest_intersection(Tracer *tracer, Ray ray, float max_distance);
+
+/* Whether closest_intersection would find anything. */
+bool occluded(Tracer *tracer, Ray ray, float max_distance);
+
+static inline SurfacePoint surface_at(const Stage *stage, Ray ray, Hit hit) {
+    return surface_point(stage, sphere_at(&stage->store, hit_slot(hit.sphere)),
+                         add_scaled(ray.origin, ray.direction, hit.distance), hit.sphere);
+}
+
+static inline Sample background_sample(const Stage *stage, Ray ray) {
+    return (Sample){background_color(stage, ray.direction), stage->background[3]};
+}
+
+/* What a camera ray sees, under each shading model. */
+Sample trace_path(Tracer *tracer, Ray ray, uint32_t key);
+Sample trace_phong(Tracer *tracer, Ray ray);

@@ -1,0 +1,61 @@
+#include "world/machine.h"
+
+#include "base/error.h"
+#include "base/limits.h"
+
+#include <omp.h>
+#include <stdio.h>
+#include <string.h>
+
+/* __builtin_cpu_supports also checks that the system saves the wider registers. */
+const Backend *backend_at(size_t index) {
+    const Backend *backends[5] = {&scalar_backend};
+    size_t count = 1;
+#if defined(__x86_64__)
+    __builtin_cpu_init();
+    if (__builtin_cpu_supports("sse4.2") && __builtin_cpu_supports("popcnt"))
+        backends[count++] = &sse4_backend;
+    if (count == 2 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+        __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2"))
+        backends[count++] = &avx2_backend;
+    if (count == 3 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+        __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw"))
+        backends[count++] = &avx512_backend;
+#elif defined(__aarch64__)
+    backends[count++] = &neon_backend;
+#endif
+    return index < count ? backends[index] : NULL;
+}
+
+spherule_status backend_find(const char *name, const Backend **backend, spherule_error *error) {
+    const bool fastest = !name || strcmp(name, "auto") == 0;
+    char names[64] = "auto";
+    *backend = NULL;
+    for (size_t i = 0; backend_at(i); i++) {
+        if (fastest || strcmp(name, backend_at(i)->name) == 0)
+            *backend = backend_at(i);
+        const size_t length = strlen(names);
+        (void)snprintf(names + length, sizeof names - length, ", %s", backend_at(i)->name);
+    }
+    if (!*backend)
+        return FAIL(error, SPHERULE_UNSUPPORTED, "this CPU has no back end \"%s\"; it runs %s",
+                    name, names);
+    return SPHERULE_OK;
+}
+
+spherule_status threads_resolve(int requested, int *threads, spherule_error *error) {
+    *threads = requested == 0 ? spherule_default_threads() : requested;
+    if (*threads < 1 || *threads > MAX_THREADS)
+        return FAIL(error, SPHERULE_BAD_INPUT, "the thread count is %d, but must be from 1 to %d",
+                    *threads, MAX_THREADS);
+    return SPHERULE_OK;
+}
+
+const char *spherule_version(void) { return SPHERULE_VERSION; }
+
+const char *spherule_backend_name(size_t index) {
+    const Backend *backend = backend_at(index);
+    return backend ? backend->name : NULL;
+}
+
+int spherule_default_threads(void) { return omp_get_max_threads(); }

@@ -1,0 +1,17 @@
+/* The steps that fill a stage, besides building its store. */
+#pragma once
+
+#include "scene/settings.h"
+#include "scene/sphere_list.h"
+#include "stage.h"
+
+/* Both read the list while it is in the input's order, and put their tables in `memory`. */
+spherule_status stage_fill_finishes(Stage *stage, const SphereList *list, Pages *memory,
+                                    spherule_error *error);
+spherule_status stage_fill_emitters(Stage *stage, const SphereList *list, Pages *memory,
+                                    spherule_error *error);
+
+/* The camera, sky, lights and sampler. Comes last, and may be repeated. A refusal changes nothing.
+ */
+spherule_status stage_fill_view(Stage *stage, const Settings *settings, const double origin[3],
+                                spherule_error *error);

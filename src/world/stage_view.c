@@ -1,0 +1,138 @@
+#include "world/stage_fill.h"
+
+#include "base/angle.h"
+#include "base/error.h"
+#include "base/vector3.h"
+#include "scene/camera.h"
+
+#include <string.h>
+
+/* A narrower light is below the resolution of a direction's floats, and counts as sharp. */
+static const double MIN_SOFT_ANGLE = 0.01;
+
+/* The square of a camera ray's length before it is normalised must fit a float. */
+static const double MAX_RAY_SLOPE = 1e15;
+
+static void set_scaled(float target[3], const double source[3], double factor) {
+    for (int axis = 0; axis < 3; axis++)
+        target[axis] = (float)(source[axis] * factor);
+}
+
+static void set_position(float target[3], const double source[3], const double origin[3]) {
+    for (int axis = 0; axis < 3; axis++)
+        target[axis] = (float)(source[axis] - origin[axis]);
+}
+
+static spherule_status make_camera(const Settings *settings, const double origin[3], Camera *camera,
+                                   spherule_error *error) {
+    const CameraSettings *given = &settings->camera;
+    CameraFrame frame;
+    TRY(camera_frame(given, &frame, error));
+    *camera = (Camera){.orthographic = given->ortho_height > 0, .antialias = settings->antialias};
+
+    const double height =
+        camera->orthographic ? given->ortho_height : 2 * tan_degrees(given->fov / 2);
+    const double pixel = height / settings->height;
+    const double reach = pixel * (settings->width * (0.5 + fabs(given->shift[0])) +
+                                  settings->height * (0.5 + fabs(given->shift[1])));
+    if (!(reach <= MAX_RAY_SLOPE) || !(fabs(given->shift[0]) + fabs(given->shift[1]) <= MAX_LENGTH))
+        return FAIL(error, SPHERULE_BAD_INPUT, "camera: the view is too wide or shifted too far");
+    set_position(camera->position, given->position, origin);
+    set_scaled(camera->forward, frame.forward, 1);
+    set_scaled(camera->right, frame.right, pixel);
+    set_scaled(camera->down, frame.up, -pixel);
+    camera->center[0] = (float)(settings->width * (0.5 - given->shift[0]));
+    camera->center[1] = (float)(settings->height * (0.5 + given->shift[1]));
+
+    if (given->aperture > 0) {
+        const double focus = given->focus_distance > 0 ? given->focus_distance : frame.distance;
+        if (!(fmax(given->aperture, 1) / focus <= MAX_RAY_SLOPE))
+            return FAIL(error, SPHERULE_BAD_INPUT, "camera.focus_distance: too near for the lens");
+        set_scaled(camera->lens_x, frame.right, given->aperture / 2);
+        set_scaled(camera->lens_y, frame.up, given->aperture / 2);
+        camera->inverse_focus_distance = (float)(1 / focus);
+    }
+    return SPHERULE_OK;
+}
+
+static Light make_light(const LightSettings *given, Shading shading, const double origin[3]) {
+    Light light = {.is_point = given->type == LIGHT_POINT};
+    set_scaled(light.intensity, given->intensity, 1);
+    if (light.is_point) {
+        set_position(light.vector, given->vector, origin);
+        return light;
+    }
+    double direction[3];
+    memcpy(direction, given->vector, sizeof direction);
+    vector3_normalize(direction);
+    set_scaled(light.vector, direction, 1);
+    if (shading == SHADING_PATH && given->angle >= MIN_SOFT_ANGLE) {
+        const double quarter = sin_degrees(given->angle / 4), half = sin_degrees(given->angle / 2);
+        light.cap = (float)(2 * quarter * quarter);
+        for (int channel = 0; channel < 3; channel++)
+            light.radiance[channel] =
+                (float)fmin(given->intensity[channel] / (half * half), MAX_RADIANCE);
+    }
+    return light;
+}
+
+static void fill_lights(Stage *stage, const Settings *settings, const double origin[3]) {
+    memset(stage->ambient, 0, sizeof stage->ambient);
+    stage->light_count = 0;
+    for (uint32_t i = 0; i < settings->light_count; i++) {
+        const LightSettings *given = &settings->lights[i];
+        if (given->type == LIGHT_AMBIENT) {
+            for (int channel = 0; channel < 3; channel++)
+                stage->ambient[channel] += (float)given->intensity[channel];
+            continue;
+        }
+        const Light light = make_light(given, settings->shading, origin);
+        stage->lights[stage->light_count++] = light;
+        stage->features |= USES_LIGHTS | (light.cap > 0 ? USES_SOFT_LIGHTS : 0);
+    }
+}
+
+static void fill_sky(Stage *stage, const Settings *settings) {
+    const bool transparent = settings->background == BACKGROUND_TRANSPARENT;
+    for (int channel = 0; channel < 3; channel++) {
+        const double bottom = settings->sky_bottom[channel], top = settings->sky_top[channel];
+        stage->sky_middle[channel] = (float)((top + bottom) / 2);
+        stage->sky_slope[channel] = (float)((top - bottom) / 2);
+    }
+    stage->has_background = settings->background != BACKGROUND_SKY;
+    set_scaled(stage->background, settings->background_color, transparent ? 0 : 1);
+    stage->background[3] = transparent ? 0 : 1;
+}
+
+static void fill_sampler(Stage *stage, uint64_t seed) {
+    /* SplitMix64's finaliser, so that neighbouring seeds share nothing. */
+    seed = (seed ^ seed >> 30) * 0xbf58476d1ce4e5b9u;
+    seed = (seed ^ seed >> 27) * 0x94d049bb133111ebu;
+    stage->seed[0] = (uint32_t)(seed ^ seed >> 31);
+    stage->seed[1] = (uint32_t)(seed >> 32);
+
+    PairPlan plan = {.first = stage->camera.inverse_focus_distance > 0 ? 2 : 1, .per_bounce = 1};
+    if (stage->features & NEEDS_DENSITY)
+        plan.light = plan.per_bounce++;
+    if (stage->emitters.count > 1)
+        plan.emitter = plan.per_bounce++;
+    stage->pairs = plan;
+}
+
+spherule_status stage_fill_view(Stage *stage, const Settings *settings, const double origin[3],
+                                spherule_error *error) {
+    Camera camera;
+    TRY(make_camera(settings, origin, &camera, error));
+    if (settings->shading == SHADING_PHONG &&
+        (stage->features & (USES_GLOSSY | USES_METAL | USES_GLASS | USES_EMITTERS)))
+        return FAIL(error, SPHERULE_BAD_INPUT, "shading: phong takes only diffuse materials");
+
+    stage->camera = camera;
+    stage->bounces = settings->bounces;
+    stage->features &= ~(uint32_t)(USES_LIGHTS | USES_SOFT_LIGHTS | USES_PHONG);
+    stage->features |= settings->shading == SHADING_PHONG ? USES_PHONG : 0;
+    fill_lights(stage, settings, origin);
+    fill_sky(stage, settings);
+    fill_sampler(stage, settings->seed);
+    return SPHERULE_OK;
+}

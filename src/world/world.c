@@ -1,0 +1,78 @@
+#include "world/world.h"
+
+#include "base/clock.h"
+#include "base/error.h"
+#include "base/sized.h"
+#include "world/stage_fill.h"
+
+#include <stdlib.h>
+
+static spherule_status fill_world(spherule_world *world, SphereList *list, const Settings *settings,
+                                  const WorldPlan *plan, spherule_error *error) {
+    if (world)
+        world->stage = calloc(1, sizeof *world->stage);
+    if (!world || !world->stage)
+        return FAIL_MEMORY(error, "the scene");
+    Stage *stage = world->stage;
+    sphere_list_finish(list);
+    world->backend = plan->backend;
+    world->sphere_count = list->count;
+    memcpy(world->origin, list->origin, sizeof world->origin);
+    TRY(stage_fill_finishes(stage, list, &world->finishes, error));
+    TRY(stage_fill_emitters(stage, list, &world->emitters, error));
+    TRY(world_set_settings(world, settings, error));
+
+    world->surfaces = list->surfaces;
+    list->surfaces = (Pages){0};
+    stage->surfaces = world->surfaces.data;
+    const uint32_t tree_from[] = {
+        [TREE_IF_FASTER] = plan->backend->tree_from, [TREE_ALWAYS] = 1, [TREE_NEVER] = UINT32_MAX};
+    const StorePlan store_plan = {plan->backend->tree_width, tree_from[plan->tree], plan->threads};
+    TRY(store_build(list, &store_plan, &stage->store, &world->store, error));
+    stage->features |= stage->store.giant_count > 0 ? USES_GIANTS : 0;
+    return SPHERULE_OK;
+}
+
+spherule_status world_create(SphereList *list, const Settings *settings, const WorldPlan *plan,
+                             spherule_world **world, spherule_error *error) {
+    const double start = clock_seconds();
+    *world = calloc(1, sizeof **world);
+    const spherule_status status = fill_world(*world, list, settings, plan, error);
+    sphere_list_free(list);
+    if (status != SPHERULE_OK) {
+        spherule_world_destroy(*world);
+        *world = NULL;
+        return status;
+    }
+    (*world)->build_seconds = clock_seconds() - start;
+    return SPHERULE_OK;
+}
+
+spherule_status world_set_settings(spherule_world *world, const Settings *settings,
+                                   spherule_error *error) {
+    TRY(stage_fill_view(world->stage, settings, world->origin, error));
+    world->settings = *settings;
+    return SPHERULE_OK;
+}
+
+void spherule_world_destroy(spherule_world *world) {
+    if (!world)
+        return;
+    store_memory_free(&world->store);
+    pages_free(&world->surfaces);
+    pages_free(&world->finishes);
+    pages_free(&world->emitters);
+    free(world->stage);
+    free(world);
+}
+
+void spherule_world_get_info(const spherule_world *world, spherule_world_info *info) {
+    const spherule_world_info ours = {.backend = world->backend->name,
+                                      .spheres = world->sphere_count,
+                                      .width = world->settings.width,
+                                      .height = world->settings.height,
+                                      .samples = world->settings.samples,
+                                      .load_seconds = world->load_seconds,
+                                      .build_seconds = world->build_seconds};
+    sized_write(info, &ours, sizeof ours);
+}
