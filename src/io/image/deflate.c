@@ -1,6 +1,5 @@
 #include "io/image/deflate.h"
 
-#include <omp.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -63,14 +62,14 @@ uint8_t *deflate_in_tasks(const uint8_t *data, int size, int *compressed_size) {
     uint8_t *output = malloc(HEADER_BYTES + count * SLOT_BYTES + CHECKSUM_BYTES);
     *compressed_size = 0;
     if (pieces && output) {
-        /* libgomp runs a loop of over 64 tasks a thread on one thread. */
-#pragma omp taskloop num_tasks(32 * omp_get_num_threads())
         for (size_t i = 0; i < count; i++) {
             const size_t start = i * PIECE_BYTES;
             const bool last = i + 1 == count;
+#pragma omp task
             pieces[i] = deflate_piece(data + start, last ? total - start : PIECE_BYTES, last,
                                       slot_of(output, i));
         }
+#pragma omp taskwait
         *compressed_size = (int)join_pieces(output, pieces, count);
     }
     free(pieces);

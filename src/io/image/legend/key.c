@@ -27,7 +27,7 @@ static Grid choose_grid(const Layout *layout, double label_width, double heading
     const Legend *legend = layout->legend;
     const uint32_t headings = (legend->title[0] ? 1U : 0U) + (legend->omitted ? 1U : 0U);
     const double least = fmax(MIN_TEXT_SIZE, LEAST_SHRINK * layout->text_size);
-    Grid best = {0};
+    Grid best = {.columns = 1, .rows = 1};
     for (uint32_t columns = 1; columns <= MAX_COLUMNS; columns++) {
         if (columns > 1 && least * columns_width(columns, label_width) > layout->width)
             break;
