@@ -17,6 +17,7 @@ add_library(spherule_cli STATIC
   stop.c
   verify.c)
 target_link_libraries(spherule_cli PUBLIC spherule_core PkgConfig::JANSSON)
+add_subdirectory(bench)
 add_subdirectory(render)
 
 add_executable(spherule main.c)

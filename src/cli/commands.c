@@ -3,4 +3,5 @@
 const Program spherule_program = {
     .name = "spherule",
     .summary = "a batch renderer for spheres",
-    .commands = (const Command *const[]){&render_command, &info_command, &verify_command, NULL}};
+    .commands = (const Command *const[]){&render_command, &info_command, &verify_command,
+                                         &bench_command, NULL}};
