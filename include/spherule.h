@@ -75,11 +75,13 @@ SPHERULE_API void spherule_scene_destroy(spherule_scene *scene);
 
 /* Sets one key of the scene file to a JSON value, or removes it if `json` is NULL:
  * ("image.samples", "64"), ("spheres[2].radius", "0.5"). "particles[].frame" sets the key in every
- * entry. A refused value leaves the scene as it was. */
+ * entry, and an index just past the end appends. File names are relative to the current folder. A
+ * refused value leaves the scene as it was. */
 SPHERULE_API spherule_status spherule_scene_set(spherule_scene *scene, const char *key,
                                                 const char *json, spherule_error *error);
 
-/* Gives a key's value as JSON text, or NULL if the scene leaves it out. */
+/* Gives a key's value as JSON text, or NULL if the scene leaves it out. "[]" means the first item.
+ * File names are usable from the current folder. */
 SPHERULE_API spherule_status spherule_scene_get(const spherule_scene *scene, const char *key,
                                                 char **json, spherule_error *error);
 
@@ -98,14 +100,15 @@ SPHERULE_API spherule_status spherule_scene_add_spheres(spherule_scene *scene,
                                                         const spherule_spheres *spheres,
                                                         spherule_error *error);
 
-/* Receives remarks that are no errors, such as a trajectory that ends in mid-frame. */
+/* Receives remarks that are no errors, such as a trajectory that ends in mid-frame, each once. */
 typedef void (*spherule_note_callback)(const char *note, void *user);
 SPHERULE_API void spherule_scene_on_note(spherule_scene *scene, spherule_note_callback callback,
                                          void *user);
 
 /* Fixes whatever the scene leaves to its data (camera, radii, colour range, categories) from all
  * frames of its particle files, so that a movie holds still, and counts the frames. Without this
- * call they are fitted to the frame that is drawn. */
+ * call they are fitted to the frame that is drawn. It stays in force when keys change. If
+ * `frame_count` is NULL, a saved scene reads nothing. */
 SPHERULE_API spherule_status spherule_scene_fit_frames(spherule_scene *scene, size_t *frame_count,
                                                        spherule_error *error);
 
@@ -116,6 +119,56 @@ SPHERULE_API spherule_status spherule_scene_describe(spherule_scene *scene, char
 /* Writes a scene file that gives the same picture, with every fitted value spelt out. */
 SPHERULE_API spherule_status spherule_scene_save(spherule_scene *scene, const char *path,
                                                  spherule_error *error);
+
+/* ---- Particle files as arrays ---- */
+
+/* Holds one frame at a time. Text that it hands out lasts until it moves on or is destroyed. */
+typedef struct spherule_reader spherule_reader;
+
+/* `format` is as for spherule_scene_open. */
+SPHERULE_API spherule_status spherule_reader_open(const char *path, const char *format,
+                                                  spherule_reader **reader, spherule_error *error);
+
+SPHERULE_API void spherule_reader_destroy(spherule_reader *reader);
+
+/* Reads the next frame; `*found` is false at the end. `columns` names those to keep besides x, y
+ * and z, and ends with NULL; NULL itself keeps all. */
+SPHERULE_API spherule_status spherule_reader_next(spherule_reader *reader,
+                                                  const char *const *columns, bool *found,
+                                                  spherule_error *error);
+
+/* Passes over the next frame, which is quicker, and holds none. */
+SPHERULE_API spherule_status spherule_reader_skip(spherule_reader *reader, bool *found,
+                                                  spherule_error *error);
+
+typedef struct spherule_reader_info {
+    size_t size;
+    const char *format;
+    size_t rows, columns; /* of the frame that it holds */
+    const char *warning;  /* NULL, or at the end of a file that stops in mid-frame, a remark */
+} spherule_reader_info;
+
+SPHERULE_API void spherule_reader_get_info(const spherule_reader *reader,
+                                           spherule_reader_info *info);
+
+typedef struct spherule_column_info {
+    size_t size;
+    const char *name; /* NULL past the last column */
+    bool kept, is_text;
+} spherule_column_info;
+
+SPHERULE_API void spherule_reader_get_column(const spherule_reader *reader, size_t index,
+                                             spherule_column_info *info);
+
+/* Fills values[row * stride] for each row, with NaN where the file has no value. A stride of 3
+ * gathers x, y and z into the centres of spherule_spheres. */
+SPHERULE_API spherule_status spherule_reader_numbers(const spherule_reader *reader,
+                                                     const char *column, double *values,
+                                                     size_t stride, spherule_error *error);
+
+/* Fills values[row] for each row with UTF-8 text. */
+SPHERULE_API spherule_status spherule_reader_text(const spherule_reader *reader, const char *column,
+                                                  const char **values, spherule_error *error);
 
 /* ---- Worlds ---- */
 
@@ -215,8 +268,8 @@ SPHERULE_API spherule_status spherule_checkpoint_save(const spherule_world *worl
                                                       const spherule_film *film, const char *path,
                                                       spherule_error *error);
 
-/* Makes a film from a checkpoint. Refuses one that is damaged or belongs to another scene; only
- * image.samples may have grown. */
+/* Makes a film from a checkpoint. Refuses one that is damaged or belongs to another scene;
+ * image.samples, image.transfer and legend may differ, and image.noise may be lower. */
 SPHERULE_API spherule_status spherule_checkpoint_load(const spherule_world *world, const char *path,
                                                       spherule_film **film, spherule_error *error);
 

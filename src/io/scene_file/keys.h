@@ -1,12 +1,13 @@
 /* What the keys of a scene file mean. Results may point into the document. */
 #pragma once
 
-#include "figure/paint.h"
+#include "figure/fit.h"
+#include "figure/style.h"
 #include "figure/view.h"
 #include "io/scene_file/node.h"
 #include "scene/settings.h"
 
-enum { SCENE_VERSION = 1 };
+enum { SCENE_VERSION = 1, MAX_PARTICLE_ENTRIES = 256 };
 
 /* Everything but the spheres, before a camera is placed. */
 typedef struct Setup {
@@ -45,3 +46,15 @@ typedef struct SphereEntry {
 
 spherule_status read_sphere(Node node, const Materials *materials, SphereEntry *sphere,
                             spherule_error *error);
+
+Paint default_particle_paint(Shading shading);
+
+/* Reads one entry of "particles", but for its "fitted". */
+spherule_status read_particles(Node node, const Materials *materials, ParticleStyle *style,
+                               spherule_error *error);
+
+/* Apart from read_particles, so that the colour keys can be set one by one in any order. */
+spherule_status check_colors_agree(const ParticleStyle *style, spherule_error *error);
+
+/* Reads "fitted" into a zeroed fit, which needs freeing after a failure too. */
+spherule_status read_fit(Node node, Fit *fit, spherule_error *error);

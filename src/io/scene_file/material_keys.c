@@ -30,6 +30,12 @@ static const Paint defaults[] = {
     [GLASS] = {{.type = MATERIAL_GLASS, .ior = 1.5F}, {1, 1, 1}, true, 1},
     [EMISSIVE] = {{.type = MATERIAL_EMISSIVE}, {1, 1, 1}, false, 1}};
 
+Paint default_particle_paint(Shading shading) {
+    Paint paint = defaults[shading == SHADING_PATH ? GLOSSY : DIFFUSE];
+    paint.material.exponent = defaults[GLOSSY].material.exponent;
+    return paint;
+}
+
 static spherule_status check_keys_apply(const Node *node, Kind type, Shading shading,
                                         spherule_error *error) {
     const bool phong = shading == SHADING_PHONG;

@@ -1,11 +1,14 @@
 #include "io/scene_file/scene.h"
 
 #include "base/error.h"
+#include "io/particles/span.h"
 #include "io/scene_file/document.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 spherule_status scene_blame(const spherule_scene *scene, spherule_status status,
                             spherule_error *error) {
@@ -48,16 +51,33 @@ static spherule_status check_spheres(const spherule_scene *scene, const Material
     return SPHERULE_OK;
 }
 
+static spherule_status check_particles(const Node *root, const Materials *materials,
+                                       spherule_error *error) {
+    const Node particles = node_member(root, "particles");
+    TRY(node_array(particles, MAX_PARTICLE_ENTRIES, error));
+    for (size_t i = 0; i < json_array_size(particles.json); i++) {
+        const Node entry = node_item(&particles, i);
+        ParticleStyle style;
+        TRY(read_particles(entry, materials, &style, error));
+        Fit fit = {0};
+        const spherule_status status = read_fit(node_member(&entry, "fitted"), &fit, error);
+        fit_free(&fit);
+        TRY(status);
+    }
+    return SPHERULE_OK;
+}
+
 spherule_status scene_check(const spherule_scene *scene, size_t sphere, spherule_error *error) {
     Setup setup;
     TRY(read_setup(&scene->root, &setup, error));
     const Materials materials = materials_of(&scene->root, &setup);
-    return check_spheres(scene, &materials, sphere, error);
+    TRY(check_spheres(scene, &materials, sphere, error));
+    return check_particles(&scene->root, &materials, error);
 }
 
 static bool names_scene_file(const char *input) {
     const char *extension = strrchr(input, '.');
-    return extension && strcasecmp(extension, ".json") == 0;
+    return extension && span_is(span_of(extension), ".json");
 }
 
 static spherule_status open_input(spherule_scene *scene, const char *input, const char *format,
@@ -65,6 +85,8 @@ static spherule_status open_input(spherule_scene *scene, const char *input, cons
     const bool is_demo = strncmp(input, "demo:", strlen("demo:")) == 0;
     if (!is_demo && (format || !names_scene_file(input))) {
         scene->is_particle_file = true;
+        if (access(input, R_OK) != 0)
+            return FAIL(error, SPHERULE_IO_ERROR, "%s: cannot open: %s", input, strerror(errno));
         return document_for_particles(input, format, &scene->root.json, error);
     }
     scene->name = strdup(input);
@@ -114,6 +136,7 @@ void spherule_scene_destroy(spherule_scene *scene) {
     for (size_t i = 0; i < scene->array_count; i++)
         sphere_arrays_free(&scene->arrays[i]);
     free(scene->arrays);
+    scene_forget_entries(scene);
     free(scene->outline);
     free(scene->name);
     json_decref(scene->notes_given);

@@ -15,12 +15,16 @@ typedef struct SphereArrays {
     json_t *material; /* a name, or NULL */
 } SphereArrays;
 
+typedef struct EntryState EntryState;
+
 struct spherule_scene {
     Node root;
     char *name; /* for messages; NULL if it came from text or is a particle file */
     bool is_particle_file;
     SphereArrays *arrays;
     size_t array_count;
+    EntryState *entries; /* one for each entry of "particles", made at first use */
+    size_t entry_count;
 
     spherule_note_callback on_note;
     void *note_user;
@@ -55,8 +59,10 @@ spherule_status scene_read_array_paint(const SphereArrays *arrays, const Materia
                                        Paint *paint, spherule_error *error);
 void sphere_arrays_free(SphereArrays *arrays);
 
-/* Goes through all spheres and particles to bring the survey up to date, and adds them to `list`
- * unless that is NULL. */
+/* For when the entries of "particles" change. */
+void scene_forget_entries(spherule_scene *scene);
+
+/* Adds all spheres and particles to the list, and leaves the scene surveyed. */
 spherule_status scene_load(spherule_scene *scene, const Setup *setup, SphereList *list,
                            spherule_error *error);
 

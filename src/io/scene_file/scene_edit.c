@@ -162,10 +162,13 @@ static spherule_status set_in_sphere(spherule_scene *scene, json_t *spheres, con
     return status;
 }
 
-static bool changes_survey(const spherule_scene *scene, const KeyPath *path) {
-    if (step_is(path, 0, "particles"))
-        return !(scene->fits_all_frames && step_is(path, 2, "frame"));
-    return step_is(path, 0, "spheres") || step_is(path, 0, "materials");
+static void forget_what_changed(spherule_scene *scene, const KeyPath *path) {
+    if (step_is(path, 0, "particles") && !step_is(path, 2, "frame"))
+        scene_forget_entries(scene);
+    else if (step_is(path, 0, "particles"))
+        scene->surveyed = scene->surveyed && scene->fits_all_frames;
+    else if (step_is(path, 0, "spheres") || step_is(path, 0, "materials"))
+        scene->surveyed = false;
 }
 
 spherule_status spherule_scene_set(spherule_scene *scene, const char *key, const char *json,
@@ -184,7 +187,7 @@ spherule_status spherule_scene_set(spherule_scene *scene, const char *key, const
     const spherule_status status = one_sphere ? set_in_sphere(scene, spheres, &path, value, error)
                                               : set_in_new_root(scene, &path, value, error);
     json_decref(value);
-    if (status == SPHERULE_OK && changes_survey(scene, &path))
-        scene->surveyed = false;
+    if (status == SPHERULE_OK)
+        forget_what_changed(scene, &path);
     return status;
 }

@@ -1,48 +1,172 @@
-/* The pass over a scene's data. */
-#include "base/error.h"
-#include "io/scene_file/scene.h"
+/* The passes over a scene's data: over the frame that is drawn, and over all frames. */
+#include "figure/survey.h"
+#include "io/scene_file/entry.h"
 
 #include <stdlib.h>
 
-/* Where spheres go. Either may be NULL. */
-typedef struct Load {
-    Outline *outline;
-    Painter *painter;
-} Load;
+typedef struct Pass {
+    bool surveys;     /* whether the scene keeps what is found */
+    Outline *outline; /* takes the spheres unless NULL */
+    Painter *painter; /* likewise */
+} Pass;
 
 static spherule_status load_sphere(const SphereEntry *sphere, void *user, spherule_error *error) {
-    const Load *load = user;
-    if (load->outline)
-        outline_add(load->outline, sphere->center, sphere->radius);
-    if (!load->painter)
+    const Pass *pass = user;
+    if (pass->outline)
+        outline_add(pass->outline, sphere->center, sphere->radius);
+    if (!pass->painter)
         return SPHERULE_OK;
     uint32_t surface;
-    TRY(painter_surface(load->painter, &sphere->paint, sphere->paint.color, &surface, error));
-    return sphere_list_add(load->painter->list, sphere->center, sphere->radius, surface, error);
+    TRY(painter_surface(pass->painter, &sphere->paint, sphere->paint.color, &surface, error));
+    return sphere_list_add(pass->painter->list, sphere->center, sphere->radius, surface, error);
 }
 
-spherule_status scene_load(spherule_scene *scene, const Setup *setup, SphereList *list,
-                           spherule_error *error) {
+static void offer_legend(Entry *entry) {
+    if (entry->scene->legend.type == LEGEND_NONE)
+        make_legend(&entry->style, &entry->state->fit, &entry->scene->legend);
+}
+
+static spherule_status convert(Entry *entry, const Fit *fit, Painter *painter,
+                               spherule_error *error) {
+    const char *file = entry->style.file;
+    if (entry->figure.table.rows == 0 && !entry->scene->fits_all_frames)
+        scene_note(entry->scene, "%s: frame %zu has no particles", file, entry->figure.frame);
+    size_t sizeless;
+    TRY(figure_convert(&entry->figure, fit, painter, &sizeless, error));
+    if (sizeless > 0)
+        scene_note(entry->scene, "%s: particles with a radius of 0 are not drawn", file);
+    return SPHERULE_OK;
+}
+
+static spherule_status survey_drawn_frame(Entry *entry, Survey *survey, spherule_error *error) {
+    TRY(entry_read_drawn(entry, error));
+    TRY(figure_open(&entry->figure, error));
+    TRY(survey_add(survey, &entry->figure, error));
+    return survey_finish(survey, error);
+}
+
+static spherule_status load_entry(Entry *entry, void *user, spherule_error *error) {
+    const Pass *pass = user;
+    Fit fit = {0};
+    Survey survey = {.style = &entry->style,
+                     .fit = &fit,
+                     .outline = pass->outline,
+                     .partial = !pass->surveys || entry->fitted.json};
+    spherule_status status = pass->surveys ? read_fit(entry->fitted, &fit, error)
+                                           : fit_copy(&fit, &entry->state->fit, error);
+    if (status == SPHERULE_OK)
+        status = survey_drawn_frame(entry, &survey, error);
+    survey_free(&survey);
+    if (status == SPHERULE_OK && pass->painter)
+        status = convert(entry, &fit, pass->painter, error);
+    if (status != SPHERULE_OK || !pass->surveys) {
+        fit_free(&fit);
+        return status;
+    }
+    fit_free(&entry->state->fit);
+    entry->state->fit = fit;
+    offer_legend(entry);
+    return SPHERULE_OK;
+}
+
+/* Whether "fitted" still answers for the style, which may have been changed since it was saved. */
+static bool is_settled(const Entry *entry) {
+    const ParticleStyle *style = &entry->style;
+    const Fit *fit = &entry->state->fit;
+    if (!entry->fitted.json)
+        return false;
+    if (style->color_by && (!fit->column || strcmp(fit->column, style->color_by) != 0))
+        return false;
+    if (style_wants_categories(style))
+        return fit->categories.count > 0;
+    if (style_wants_scale(style))
+        return fit->categories.count == 0 && (style->has_range || fit->has_range);
+    return true;
+}
+
+static spherule_status survey_each_frame(Entry *entry, Survey *survey, spherule_error *error) {
+    for (size_t frame = 0;; frame++) {
+        bool found;
+        TRY(entry_read(entry, frame, &found, error));
+        if (!found)
+            break;
+        TRY(figure_open(&entry->figure, error));
+        TRY(survey_add(survey, &entry->figure, error));
+    }
+    if (survey->rows == 0)
+        return FAIL(error, SPHERULE_BAD_INPUT, "%s: holds no particles", entry->style.file);
+    return survey_finish(survey, error);
+}
+
+static spherule_status survey_whole_entry(Entry *entry, void *user, spherule_error *error) {
+    const Pass *pass = user;
+    Fit *fit = &entry->state->fit;
+    fit_free(fit);
+    TRY(read_fit(entry->fitted, fit, error));
+    if (pass->outline || !is_settled(entry)) {
+        Survey survey = {.style = &entry->style, .fit = fit, .outline = pass->outline};
+        const spherule_status status = survey_each_frame(entry, &survey, error);
+        survey_free(&survey);
+        TRY(status);
+    }
+    offer_legend(entry);
+    return SPHERULE_OK;
+}
+
+static spherule_status run(spherule_scene *scene, const Setup *setup, Pass *pass,
+                           EntryVisitor visit, spherule_error *error) {
+    if (pass->surveys) {
+        scene->surveyed = false;
+        scene->legend.type = LEGEND_NONE;
+        free(scene->outline);
+        scene->outline = NULL;
+        if (view_needs_outline(&setup->view) && !(scene->outline = outline_create()))
+            return FAIL_MEMORY(error, "fitting the camera");
+        pass->outline = scene->outline;
+    }
     const Materials materials = materials_of(&scene->root, setup);
-    Load load = {0};
-    scene->surveyed = false;
-    free(scene->outline);
-    scene->outline = NULL;
-    if (view_needs_outline(&setup->view) && !(load.outline = scene->outline = outline_create()))
-        return FAIL_MEMORY(error, "fitting the camera");
-    if (list && !(load.painter = calloc(1, sizeof *load.painter)))
-        return FAIL_MEMORY(error, "colours");
-    if (list)
-        load.painter->list = list;
-    const spherule_status status =
-        scene_visit_spheres(scene, &materials, load_sphere, &load, error);
-    free(load.painter);
-    scene->surveyed = status == SPHERULE_OK;
-    return status;
+    TRY(scene_visit_spheres(scene, &materials, load_sphere, pass, error));
+    TRY(scene_visit_entries(scene, &materials, visit, pass, error));
+    scene->surveyed = true;
+    return SPHERULE_OK;
 }
 
 spherule_status scene_survey(spherule_scene *scene, const Setup *setup, spherule_error *error) {
     if (scene->surveyed && (scene->outline || !view_needs_outline(&setup->view)))
         return SPHERULE_OK;
-    return scene_load(scene, setup, NULL, error);
+    Pass pass = {.surveys = true};
+    return run(scene, setup, &pass, scene->fits_all_frames ? survey_whole_entry : load_entry,
+               error);
+}
+
+spherule_status scene_load(spherule_scene *scene, const Setup *setup, SphereList *list,
+                           spherule_error *error) {
+    if (scene->fits_all_frames)
+        TRY(scene_survey(scene, setup, error));
+    Pass pass = {.surveys = !scene->fits_all_frames, .painter = calloc(1, sizeof(Painter))};
+    if (!pass.painter)
+        return FAIL_MEMORY(error, "colours");
+    pass.painter->list = list;
+    const spherule_status status = run(scene, setup, &pass, load_entry, error);
+    free(pass.painter);
+    return status;
+}
+
+static spherule_status fit_frames(spherule_scene *scene, size_t *frame_count,
+                                  spherule_error *error) {
+    Setup setup;
+    TRY(read_setup(&scene->root, &setup, error));
+    scene->surveyed = scene->surveyed && scene->fits_all_frames;
+    scene->fits_all_frames = true;
+    TRY(scene_survey(scene, &setup, error));
+    if (!frame_count)
+        return SPHERULE_OK;
+    *frame_count = 1;
+    const Materials materials = materials_of(&scene->root, &setup);
+    return scene_visit_entries(scene, &materials, count_entry_frames, frame_count, error);
+}
+
+spherule_status spherule_scene_fit_frames(spherule_scene *scene, size_t *frame_count,
+                                          spherule_error *error) {
+    return scene_blame(scene, fit_frames(scene, frame_count, error), error);
 }

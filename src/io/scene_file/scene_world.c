@@ -11,7 +11,9 @@ spherule_status scene_place_camera(spherule_scene *scene, const Setup *setup,
                                    CameraSettings *camera, spherule_error *error) {
     if (view_needs_outline(&setup->view))
         TRY(scene_survey(scene, setup, error));
-    const Canvas canvas = {(double)setup->settings.width / setup->settings.height, 0};
+    const bool has_legend = setup->legend && scene->legend.type != LEGEND_NONE;
+    const Canvas canvas = {(double)setup->settings.width / setup->settings.height,
+                           has_legend ? LEGEND_WIDTH : 0};
     return view_place(&setup->view, scene->outline, canvas, camera, error);
 }
 
@@ -58,12 +60,14 @@ static spherule_status build(spherule_scene *scene, const WorldPlan *plan, Spher
     if (!view_needs_outline(&setup.view)) /* a bad camera need not wait for the spheres */
         TRY(scene_place_camera(scene, &setup, &setup.settings.camera, error));
     TRY(scene_load(scene, &setup, list, error));
-    if (list->count == 0 && json_array_size(json_object_get(scene->root.json, "particles")) == 0)
+    if (list->count == 0 && scene->entry_count == 0)
         return FAIL(error, SPHERULE_BAD_INPUT, "the scene has no spheres and no particles");
     TRY(complete_settings(scene, &setup, error));
     if (!has_light(&setup.settings, list))
         scene_note(scene, "nothing lights the spheres: the scene needs \"sky\", \"lights\" or an "
                           "emissive material");
+    if (setup.legend && scene->legend.type == LEGEND_NONE)
+        scene_note(scene, "there is no legend, since the colours show no column");
     const double load_seconds = clock_seconds() - start;
 
     TRY(world_create(list, &setup.settings, plan, world, error));

@@ -1,0 +1,21 @@
+/* What the data decides about a particle file's look. */
+#pragma once
+
+#include "figure/categories.h"
+
+/* Start from a zeroed one, in which nothing is decided. */
+typedef struct Fit {
+    double spacing; /* between neighbours, or 0 */
+    char *column;   /* that the colours show, or NULL; the rest is about that column */
+    bool has_range;
+    double range[2];
+    Categories categories;
+} Fit;
+
+/* Forgets the range and the categories if they are those of another column. */
+spherule_status fit_set_column(Fit *fit, const char *column, spherule_error *error);
+
+/* Into a zeroed fit, which needs freeing after a failure too. */
+spherule_status fit_copy(Fit *copy, const Fit *fit, spherule_error *error);
+
+void fit_free(Fit *fit);

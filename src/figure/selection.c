@@ -1,0 +1,112 @@
+#include "figure/selection.h"
+
+#include "figure/columns.h"
+#include "figure/condition.h"
+#include "figure/number_text.h"
+#include "io/particles/span.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void drop_unless(Selection *selection, size_t row, bool keep) {
+    selection->dropped[row / 64] |= (uint64_t)!keep << row % 64;
+}
+
+static bool holds(Comparison comparison, double number, const double *values, size_t count) {
+    switch (comparison) {
+    case COMPARE_LESS:
+        return number < values[0];
+    case COMPARE_LESS_EQUAL:
+        return number <= values[0];
+    case COMPARE_GREATER:
+        return number > values[0];
+    case COMPARE_GREATER_EQUAL:
+        return number >= values[0];
+    default:
+        for (size_t i = 0; i < count; i++)
+            if (number == values[i])
+                return comparison == COMPARE_EQUAL;
+        return comparison == COMPARE_UNEQUAL;
+    }
+}
+
+static spherule_status select_numbers(Selection *selection, const Condition *condition,
+                                      const Column *column, size_t rows, spherule_error *error) {
+    double values[CONDITION_VALUES] = {0};
+    for (size_t i = 0; i < condition->value_count; i++) {
+        if (!number_from_text(condition->values[i], &values[i]))
+            return FAIL(error, SPHERULE_BAD_INPUT,
+                        "the column \"%.64s\" holds numbers, and \"%.64s\" is none", column->name,
+                        condition->values[i]);
+        if (column->type == COLUMN_FLOAT) /* so that 0.1 equals the file's 0.1 */
+            values[i] = (float)values[i];
+    }
+    for (size_t row = 0; row < rows; row++)
+        drop_unless(selection, row,
+                    holds(condition->comparison, column_number(column, row), values,
+                          condition->value_count));
+    return SPHERULE_OK;
+}
+
+/* Marks the label that equals the value or, if none does, those that differ in case only. */
+static void mark_labels(const Column *column, const char *value, bool *named) {
+    for (uint32_t i = 0; i < column->label_count; i++)
+        if (strcmp(column->labels[i], value) == 0) {
+            named[i] = true;
+            return;
+        }
+    /* Chains "A" and "a" are different ones, whichever of them this frame holds. */
+    const bool case_counts = strlen(value) == 1 && strcmp(column->name, "element") != 0;
+    for (uint32_t i = 0; i < column->label_count && !case_counts; i++)
+        named[i] = named[i] || span_is(span_of(column->labels[i]), value);
+}
+
+static spherule_status select_text(Selection *selection, const Condition *condition,
+                                   const Column *column, size_t rows, spherule_error *error) {
+    if (condition->comparison != COMPARE_EQUAL && condition->comparison != COMPARE_UNEQUAL)
+        return FAIL(error, SPHERULE_BAD_INPUT,
+                    "the column \"%.64s\" holds text, which takes ==, !=, in or not in",
+                    column->name);
+    bool *named = calloc((size_t)column->label_count + 1, sizeof *named);
+    if (!named)
+        return FAIL_MEMORY(error, "the selection");
+    for (size_t i = 0; i < condition->value_count; i++)
+        mark_labels(column, condition->values[i], named);
+    for (size_t row = 0; row < rows; row++)
+        drop_unless(selection, row,
+                    named[column_label_index(column, row)] ==
+                        (condition->comparison == COMPARE_EQUAL));
+    free(named);
+    return SPHERULE_OK;
+}
+
+static spherule_status apply(Selection *selection, const char *text, const char *file,
+                             const Table *table, spherule_error *error) {
+    Condition condition;
+    const Column *column;
+    TRY(condition_parse(text, &condition, error));
+    TRY(require_column(table, file, condition.column, &column, error));
+    return (column->type == COLUMN_TEXT ? select_text : select_numbers)(selection, &condition,
+                                                                        column, table->rows, error);
+}
+
+spherule_status selection_make(Selection *selection, const ParticleStyle *style, const Table *table,
+                               spherule_error *error) {
+    *selection = (Selection){NULL, table->rows};
+    if (style->condition_count == 0 || table->rows == 0)
+        return SPHERULE_OK;
+    const size_t words = (table->rows + 63) / 64;
+    if (!(selection->dropped = calloc(words, sizeof *selection->dropped)))
+        return FAIL_MEMORY(error, "the selection");
+    for (size_t i = 0; i < style->condition_count; i++) {
+        const spherule_status status =
+            apply(selection, style->conditions[i], style->file, table, error);
+        if (status != SPHERULE_OK) {
+            error_prefix(error, "particles[%zu].where[%zu]", style->index, i);
+            return status;
+        }
+    }
+    for (size_t word = 0; word < words; word++)
+        selection->count -= (size_t)__builtin_popcountll(selection->dropped[word]);
+    return SPHERULE_OK;
+}

@@ -1,0 +1,52 @@
+/* Where the particles of one frame get their radii. */
+#pragma once
+
+#include "figure/coloring.h"
+
+/* Radii by the value of a column, 0 for values that have none. */
+typedef struct RadiusTable {
+    Grouping grouping;
+    double *radii; /* NULL if the table is unused */
+} RadiusTable;
+
+/* The first of these that has a radius for a particle gives it. */
+typedef struct Sizing {
+    RadiusTable overrides;
+    double rest;
+    const Column *column;
+    double column_factor;
+    RadiusTable elements;
+    bool needs_spacing;
+
+    double scale;
+    bool key_used[MAX_OVERRIDES];
+} Sizing;
+
+/* Call sizing_free after a failure too. */
+spherule_status sizing_open(Sizing *sizing, const ParticleStyle *style, const Table *table,
+                            const Coloring *coloring, spherule_error *error);
+void sizing_free(Sizing *sizing);
+
+/* The columns whose values the keys of radii may be, in order of choice. Returns how many. */
+size_t radius_key_columns(const Table *table, const Coloring *coloring, const Column *columns[3]);
+
+/* The radius of particles that have no other. */
+static inline double spacing_radius(const ParticleStyle *style, const Fit *fit) {
+    return (fit->spacing > 0 ? fit->spacing / 2 : 1) * style->radius_scale;
+}
+
+static inline double radius_table_at(const RadiusTable *table, size_t row) {
+    return table->radii ? table->radii[grouping_at(&table->grouping, row)] : 0;
+}
+
+/* `fallback` where nothing gives a radius. Whatever a file holds is passed on unchecked. */
+static inline double sizing_radius(const Sizing *sizing, size_t row, double fallback) {
+    double radius = radius_table_at(&sizing->overrides, row);
+    if (radius == 0)
+        radius = sizing->rest;
+    if (radius == 0 && sizing->column)
+        return column_number(sizing->column, row) * sizing->column_factor * sizing->scale;
+    if (radius == 0)
+        radius = radius_table_at(&sizing->elements, row);
+    return radius == 0 ? fallback : radius * sizing->scale;
+}

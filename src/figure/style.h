@@ -1,0 +1,54 @@
+/* How a scene wants one particle file drawn. Its text belongs to the scene. */
+#pragma once
+
+#include "base/error.h"
+#include "figure/paint.h"
+#include "figure/palette.h"
+
+enum { MAX_OVERRIDES = 1024, MAX_CONDITIONS = 64 };
+
+/* A colour, or a radius in value[0], for the particles of one category. */
+typedef struct Override {
+    const char *key;
+    double value[3];
+} Override;
+
+typedef struct Overrides {
+    size_t count;
+    Override items[MAX_OVERRIDES];
+    bool has_rest; /* whether `rest` holds a value for all other particles */
+    double rest[3];
+} Overrides;
+
+typedef struct ParticleStyle {
+    size_t index; /* in the scene's "particles" */
+    const char *file, *format;
+    bool has_frame;
+    int64_t frame;
+
+    Paint paint;
+    double color_cap; /* of each channel */
+    const char *color_by;
+    Colormap colormap;
+    bool has_range;
+    double range[2];
+    Overrides colors, radii;
+    double radius_scale;
+
+    size_t condition_count;
+    const char *conditions[MAX_CONDITIONS];
+} ParticleStyle;
+
+/* Fails with the path of one of the style's keys in front of the message. */
+#define FAIL_STYLE(style, key, error, ...)                                                         \
+    (error_format(error, __VA_ARGS__),                                                             \
+     error_prefix(error, "particles[%zu].%s", (style)->index, key), SPHERULE_BAD_INPUT)
+
+static inline bool style_wants_scale(const ParticleStyle *style) {
+    return style->has_range || style->colormap == COLORMAP_VIRIDIS ||
+           style->colormap == COLORMAP_COOLWARM;
+}
+
+static inline bool style_wants_categories(const ParticleStyle *style) {
+    return style->colors.count > 0 || style->colormap == COLORMAP_CATEGORICAL;
+}

@@ -1,0 +1,178 @@
+#include "figure/survey.h"
+
+#include "base/hint.h"
+#include "base/limits.h"
+#include "figure/spacing.h"
+
+#include <stdlib.h>
+
+/* A fuller frame tells the spacing better, as when a film is grown atom by atom. */
+static spherule_status measure_spacing(Survey *survey, const Table *table, spherule_error *error) {
+    const bool given = survey->fit->spacing > 0 && survey->spacing_rows == 0;
+    if (given || table->rows <= 2 * survey->spacing_rows)
+        return SPHERULE_OK;
+    double spacing;
+    TRY(neighbour_spacing(table, &spacing, error));
+    if (spacing > 0) {
+        survey->fit->spacing = fmax(2 * MIN_RADIUS, fmin(spacing, MAX_LENGTH));
+        survey->spacing_rows = table->rows;
+    }
+    return SPHERULE_OK;
+}
+
+static spherule_status add_groups(Categories *categories, const Grouping *grouping,
+                                  const bool *shown, spherule_error *error) {
+    for (uint32_t label = 0; label < grouping->count; label++)
+        TRY(categories_add(categories, grouping_name(grouping, label), !shown || shown[label],
+                           error));
+    categories_sort(categories);
+    return SPHERULE_OK;
+}
+
+/* Hidden categories keep their rank, so that a condition changes no colour. */
+static spherule_status add_categories(Fit *fit, const Figure *figure, spherule_error *error) {
+    const Grouping *grouping = &figure->coloring.grouping;
+    bool *shown = NULL;
+    if (figure->selection.dropped && !(shown = calloc((size_t)grouping->count + 1, sizeof *shown)))
+        return FAIL_MEMORY(error, "categories");
+    for (size_t row = 0; shown && row < figure->table.rows; row++)
+        if (is_selected(&figure->selection, row))
+            shown[grouping_at(grouping, row)] = true;
+    const spherule_status status = add_groups(&fit->categories, grouping, shown, error);
+    free(shown);
+    return status;
+}
+
+static spherule_status add_values(Survey *survey, const Figure *figure, spherule_error *error) {
+    if (survey->style->has_range || survey->fit->has_range)
+        return SPHERULE_OK;
+    if (!survey->values && !(survey->values = calloc(1, sizeof *survey->values)))
+        return FAIL_MEMORY(error, "the colour range");
+    for (size_t row = 0; row < figure->table.rows; row++)
+        if (is_selected(&figure->selection, row))
+            value_sample_add(survey->values, column_number(figure->coloring.column, row));
+    return SPHERULE_OK;
+}
+
+static spherule_status add_colors(Survey *survey, const Figure *figure, spherule_error *error) {
+    const Coloring *coloring = &figure->coloring;
+    const char *name = coloring->column ? coloring->column->name : NULL;
+    Fit *fit = survey->fit;
+    if (survey->rows == 0) {
+        TRY(fit_set_column(fit, name, error));
+        if (coloring->source == COLOR_BY_SCALE)
+            categories_free(&fit->categories);
+    }
+    /* A frame with other columns than the first is fitted alone when it is drawn. */
+    if (!name || !fit->column || strcmp(name, fit->column) != 0)
+        return SPHERULE_OK;
+    return coloring->source == COLOR_BY_SCALE ? add_values(survey, figure, error)
+                                              : add_categories(fit, figure, error);
+}
+
+static spherule_status add_radius_keys(Survey *survey, const Figure *figure,
+                                       spherule_error *error) {
+    bool all_used = true;
+    for (size_t i = 0; i < survey->style->radii.count; i++) {
+        survey->radius_key_used[i] = survey->radius_key_used[i] || figure->sizing.key_used[i];
+        all_used = all_used && survey->radius_key_used[i];
+    }
+    const Column *columns[3];
+    if (all_used || radius_key_columns(&figure->table, &figure->coloring, columns) == 0)
+        return SPHERULE_OK;
+    const Column *matched = figure->sizing.overrides.grouping.column;
+    Grouping grouping;
+    spherule_status status =
+        grouping_open(&grouping, matched ? matched : columns[0], figure->table.rows, error);
+    if (status == SPHERULE_OK)
+        status = add_groups(&survey->radius_keys, &grouping, NULL, error);
+    grouping_free(&grouping);
+    return status;
+}
+
+static spherule_status add_outline(Survey *survey, const Figure *figure, spherule_error *error) {
+    const Sizing *sizing = &figure->sizing;
+    if (sizing->needs_spacing && !survey->unsized && !(survey->unsized = outline_create()))
+        return FAIL_MEMORY(error, "fitting the camera");
+    for (size_t row = 0; row < figure->table.rows; row++) {
+        if (!is_selected(&figure->selection, row))
+            continue;
+        double center[3];
+        position_at(&figure->positions, row, center);
+        const double radius = sizing_radius(sizing, row, 0);
+        /* Spheres past the limits are refused when they are drawn. */
+        if (!(fabs(center[0]) <= MAX_LENGTH && fabs(center[1]) <= MAX_LENGTH &&
+              fabs(center[2]) <= MAX_LENGTH && radius <= MAX_LENGTH))
+            continue;
+        if (radius > 0)
+            outline_add(survey->outline, center, radius);
+        else if (sizing->needs_spacing)
+            outline_add(survey->unsized, center, 0);
+    }
+    return SPHERULE_OK;
+}
+
+spherule_status survey_add(Survey *survey, const Figure *figure, spherule_error *error) {
+    if (figure->table.rows == 0)
+        return SPHERULE_OK;
+    if (figure->sizing.needs_spacing)
+        TRY(measure_spacing(survey, &figure->table, error));
+    TRY(add_colors(survey, figure, error));
+    if (!survey->partial)
+        TRY(add_radius_keys(survey, figure, error));
+    if (survey->outline)
+        TRY(add_outline(survey, figure, error));
+    survey->rows += figure->table.rows;
+    survey->selected += figure->selection.count;
+    return SPHERULE_OK;
+}
+
+static spherule_status refuse_key(const ParticleStyle *style, const char *place, const char *key,
+                                  const Categories *known, spherule_error *error) {
+    Hint hint = hint_start(key);
+    for (size_t i = 0; i < known->count; i++)
+        hint_offer(&hint, known->items[i].name);
+    return FAIL_STYLE(style, place, error, "no particle of %s is \"%.64s\"; %s", style->file, key,
+                      hint_text(&hint, "categories"));
+}
+
+static spherule_status check_matches(const Survey *survey, spherule_error *error) {
+    const ParticleStyle *style = survey->style;
+    const Categories *categories = &survey->fit->categories;
+    for (size_t i = 0; i < style->colors.count; i++) {
+        const char *key = style->colors.items[i].key;
+        size_t at = 0;
+        while (at < categories->count &&
+               !key_names_label(key, categories->items[at].name, survey->fit->column))
+            at++;
+        if (at == categories->count)
+            return refuse_key(style, "color", key, categories, error);
+    }
+    if (survey->partial)
+        return SPHERULE_OK;
+    for (size_t i = 0; i < style->radii.count; i++)
+        if (!survey->radius_key_used[i])
+            return refuse_key(style, "radius", style->radii.items[i].key, &survey->radius_keys,
+                              error);
+    if (survey->selected == 0)
+        return FAIL_STYLE(style, "where", error, "leaves none of the particles of %s", style->file);
+    return SPHERULE_OK;
+}
+
+spherule_status survey_finish(Survey *survey, spherule_error *error) {
+    Fit *fit = survey->fit;
+    if (survey->values) {
+        value_sample_range(survey->values, survey->style->colormap == COLORMAP_COOLWARM,
+                           fit->range);
+        fit->has_range = true;
+    }
+    if (survey->unsized)
+        outline_merge(survey->outline, survey->unsized, spacing_radius(survey->style, fit));
+    return survey->rows > 0 ? check_matches(survey, error) : SPHERULE_OK;
+}
+
+void survey_free(Survey *survey) {
+    free(survey->unsized);
+    free(survey->values);
+    categories_free(&survey->radius_keys);
+}
