@@ -5,29 +5,38 @@
 
 enum { TILE_BYTES = 12, SUM_BYTES = 32, EARLY_MEAN_BYTES = 16 };
 
+static size_t pixel_bytes(const spherule_film *film) {
+    return SUM_BYTES + (film->early_means.data ? EARLY_MEAN_BYTES : 0);
+}
+
+/* Of the pixel that lies this far from the band's top left, counting row by row. */
+static size_t pixel_start(const spherule_film *film, size_t offset) {
+    return (size_t)film->tiles_across * TILE_BYTES + offset * pixel_bytes(film);
+}
+
 size_t band_record_size(const spherule_film *film, uint32_t band) {
-    const size_t pixel_bytes = SUM_BYTES + (film->early_means.data ? EARLY_MEAN_BYTES : 0);
-    return (size_t)film->tiles_across * TILE_BYTES +
-           (size_t)film->width * film_band_height(film, band) * pixel_bytes;
+    return pixel_start(film, (size_t)film->width * film_band_height(film, band));
+}
+
+static void write_tile(const spherule_film *film, uint32_t band, size_t column, uint8_t *record) {
+    const TileView view = film_tile(film, band, (uint32_t)column);
+    uint8_t *cursor = record + column * TILE_BYTES;
+    put_u32(&cursor, view.tile->samples);
+    put_u32(&cursor, view.tile->early_samples);
+    put_f32(&cursor, view.tile->noise);
+    for (uint32_t i = 0; i < view.order->count; i++) {
+        const size_t offset = column * TILE_SIDE + tile_order_offset(view.order, i, film->width);
+        cursor = record + pixel_start(film, offset);
+        for (int channel = 0; channel < 4; channel++)
+            put_f64(&cursor, view.sums[i].value[channel]);
+        for (int channel = 0; view.early_means && channel < 4; channel++)
+            put_f32(&cursor, view.early_means[i].value[channel]);
+    }
 }
 
 void band_record_write(const spherule_film *film, uint32_t band, uint8_t *record) {
-    const Tile *tiles = film_tile(film, band, 0).tile;
-    for (uint32_t column = 0; column < film->tiles_across; column++) {
-        put_u32(&record, tiles[column].samples);
-        put_u32(&record, tiles[column].early_samples);
-        put_f32(&record, tiles[column].noise);
-    }
-    for (uint32_t y = 0; y < film_band_height(film, band); y++) {
-        for (uint32_t x = 0; x < film->width; x++) {
-            const TileView view = film_tile(film, band, x / TILE_SIDE);
-            const uint8_t place = view.order->place[y][x % TILE_SIDE];
-            for (int channel = 0; channel < 4; channel++)
-                put_f64(&record, view.sums[place].value[channel]);
-            for (int channel = 0; view.early_means && channel < 4; channel++)
-                put_f32(&record, view.early_means[place].value[channel]);
-        }
-    }
+    for (uint32_t column = 0; column < film->tiles_across; column++)
+        write_tile(film, band, column, record);
 }
 
 static Tile get_tile(const uint8_t **record) {
@@ -47,21 +56,25 @@ static bool tiles_are_possible(const uint8_t *record, uint32_t count) {
     return true;
 }
 
+static void read_tile(spherule_film *film, uint32_t band, size_t column, const uint8_t *record) {
+    const TileView view = film_tile(film, band, (uint32_t)column);
+    const uint8_t *cursor = record + column * TILE_BYTES;
+    *view.tile = get_tile(&cursor);
+    for (uint32_t i = 0; i < view.order->count; i++) {
+        const size_t offset = column * TILE_SIDE + tile_order_offset(view.order, i, film->width);
+        cursor = record + pixel_start(film, offset);
+        for (int channel = 0; channel < 4; channel++)
+            view.sums[i].value[channel] = get_f64(&cursor);
+        for (int channel = 0; view.early_means && channel < 4; channel++)
+            view.early_means[i].value[channel] = get_f32(&cursor);
+    }
+}
+
 bool band_record_read(spherule_film *film, uint32_t band, const uint8_t *record) {
     if (!tiles_are_possible(record, film->tiles_across))
         return false;
     for (uint32_t column = 0; column < film->tiles_across; column++)
-        *film_tile(film, band, column).tile = get_tile(&record);
-    for (uint32_t y = 0; y < film_band_height(film, band); y++) {
-        for (uint32_t x = 0; x < film->width; x++) {
-            const TileView view = film_tile(film, band, x / TILE_SIDE);
-            const uint8_t place = view.order->place[y][x % TILE_SIDE];
-            for (int channel = 0; channel < 4; channel++)
-                view.sums[place].value[channel] = get_f64(&record);
-            for (int channel = 0; view.early_means && channel < 4; channel++)
-                view.early_means[place].value[channel] = get_f32(&record);
-        }
-    }
+        read_tile(film, band, column, record);
     return true;
 }
 

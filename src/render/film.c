@@ -108,21 +108,23 @@ void spherule_film_get_info(const spherule_film *film, spherule_film_info *resul
     sized_write(result, &info, sizeof info);
 }
 
-void film_read_pixels(const spherule_film *film, uint32_t x, uint32_t y, uint32_t count,
-                      float *rgba) {
-    for (uint32_t done = 0; done < count; done += TILE_SIDE) {
-        const TileView view = film_tile(film, y / TILE_SIDE, (x + done) / TILE_SIDE);
-        const uint8_t *place = view.order->place[y % TILE_SIDE];
-        const double weight = view.tile->samples ? 1.0 / view.tile->samples : 0;
-        for (uint32_t i = 0; i < TILE_SIDE && done + i < count; i++, rgba += 4) {
-            const PixelSum sum = view.sums[place[i]];
-            for (int channel = 0; channel < 4; channel++)
-                rgba[channel] = (float)(sum.value[channel] * weight);
-        }
+void film_read_tile(const TileView *view, float *rgba, size_t row_pixels) {
+    const double weight = view->tile->samples ? 1.0 / view->tile->samples : 0;
+    for (uint32_t i = 0; i < view->order->count; i++) {
+        float *mean = rgba + 4 * tile_order_offset(view->order, i, row_pixels);
+        for (int channel = 0; channel < 4; channel++)
+            mean[channel] = (float)(view->sums[i].value[channel] * weight);
+    }
+}
+
+void film_read_band(const spherule_film *film, uint32_t band, float *rgba) {
+    for (uint32_t column = 0; column < film->tiles_across; column++) {
+        const TileView view = film_tile(film, band, column);
+        film_read_tile(&view, rgba + (size_t)4 * TILE_SIDE * column, film->width);
     }
 }
 
 void spherule_film_read(const spherule_film *film, float *rgba) {
-    for (uint32_t y = 0; y < film->height; y++)
-        film_read_pixels(film, 0, y, film->width, rgba + (size_t)y * film->width * 4);
+    for (uint32_t band = 0; band < film->bands; band++)
+        film_read_band(film, band, rgba + (size_t)4 * TILE_SIDE * film->width * band);
 }

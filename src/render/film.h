@@ -68,6 +68,8 @@ spherule_status film_find_bands(const spherule_film *film, uint32_t first_row, u
 spherule_status film_follow_world(spherule_film *film, const spherule_world *world,
                                   spherule_error *error);
 
-/* Gives the means of `count` pixels of a row, from an `x` that is a multiple of TILE_SIDE. */
-void film_read_pixels(const spherule_film *film, uint32_t x, uint32_t y, uint32_t count,
-                      float *rgba);
+/* Gives a tile's means, four floats each, in rows that are `row_pixels` apart. */
+void film_read_tile(const TileView *view, float *rgba, size_t row_pixels);
+
+/* The same for a band, in rows of the picture's width. */
+void film_read_band(const spherule_film *film, uint32_t band, float *rgba);

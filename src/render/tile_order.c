@@ -17,12 +17,10 @@ static Pixel hilbert_point(uint32_t step) {
 }
 
 void tile_order_init(TileOrder *order, uint32_t width, uint32_t height) {
-    *order = (TileOrder){0};
+    *order = (TileOrder){.width = width, .height = height};
     for (uint32_t step = 0; step < TILE_PIXELS; step++) {
         const Pixel pixel = hilbert_point(step);
-        if (pixel.x < width && pixel.y < height) {
-            order->place[pixel.y][pixel.x] = (uint8_t)order->count;
+        if (pixel.x < width && pixel.y < height)
             order->pixels[order->count++] = pixel;
-        }
     }
 }

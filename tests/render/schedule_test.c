@@ -11,17 +11,18 @@ static void each_pixel_touches_the_one_before(void **state) {
     tile_order_init(&order, TILE_SIDE, TILE_SIDE);
     assert_int_equal(order.count, TILE_PIXELS);
     int x = -1, y = 0;
+    uint64_t visited = 0;
     for (int i = 0; i < TILE_PIXELS; i++) {
         const Pixel pixel = order.pixels[i];
         assert_int_equal(abs(pixel.x - x) + abs(pixel.y - y), 1);
-        assert_int_equal(order.place[pixel.y][pixel.x], i);
+        visited |= UINT64_C(1) << tile_order_offset(&order, (uint32_t)i, TILE_SIDE);
         /* Each 16 make a square. */
         assert_int_equal(pixel.x / 4, order.pixels[i & ~15].x / 4);
         assert_int_equal(pixel.y / 4, order.pixels[i & ~15].y / 4);
         x = pixel.x;
         y = pixel.y;
     }
-    assert_true(x == TILE_SIDE - 1 && y == 0);
+    assert_true(x == TILE_SIDE - 1 && y == 0 && visited == UINT64_MAX);
 }
 
 static void a_short_render_takes_one_pass(void **state) {

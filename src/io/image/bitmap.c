@@ -3,8 +3,6 @@
 #include "io/image/legend/draw.h"
 #include "io/image/transfer.h"
 
-enum { PIECE_PIXELS = 32 * TILE_SIDE };
-
 static void encode_over_white(const TransferTable *table, const float *rgba, uint32_t count,
                               bool transparent, uint8_t *restrict bytes) {
     for (uint32_t i = 0; i < count; i++, rgba += 4, bytes += 3) {
@@ -25,17 +23,18 @@ static void encode_with_alpha(const TransferTable *table, const float *rgba, uin
     }
 }
 
-static void develop_row(const Bitmap *bitmap, const spherule_film *film, const TransferTable *table,
-                        uint32_t y) {
-    for (uint32_t x = 0; x < film->width; x += PIECE_PIXELS) {
-        const uint32_t count = film->width - x < PIECE_PIXELS ? film->width - x : PIECE_PIXELS;
-        float rgba[PIECE_PIXELS * 4];
-        film_read_pixels(film, x, y, count, rgba);
-        uint8_t *bytes = bitmap->pixels + ((size_t)y * film->width + x) * bitmap->channels;
+static void develop_tile(const Bitmap *bitmap, const spherule_film *film,
+                         const TransferTable *table, uint32_t band, uint32_t column) {
+    const TileView view = film_tile(film, band, column);
+    float rgba[TILE_SIDE][4 * TILE_SIDE];
+    film_read_tile(&view, (float *)rgba, TILE_SIDE);
+    const size_t corner = TILE_SIDE * ((size_t)band * film->width + column);
+    for (size_t y = 0; y < view.order->height; y++) {
+        uint8_t *bytes = bitmap->pixels + (corner + y * film->width) * bitmap->channels;
         if (bitmap->channels == 4)
-            encode_with_alpha(table, rgba, count, bytes);
+            encode_with_alpha(table, rgba[y], view.order->width, bytes);
         else
-            encode_over_white(table, rgba, count, film->transparent, bytes);
+            encode_over_white(table, rgba[y], view.order->width, film->transparent, bytes);
     }
 }
 
@@ -43,9 +42,10 @@ spherule_status bitmap_develop(const Bitmap *bitmap, const spherule_film *film, 
                                spherule_error *error) {
     TransferTable table;
     transfer_table_init(&table, film->transfer);
-#pragma omp parallel for num_threads(threads) schedule(dynamic, TILE_SIDE)
-    for (uint32_t y = 0; y < film->height; y++)
-        develop_row(bitmap, film, &table, y);
+#pragma omp parallel for num_threads(threads) schedule(dynamic)
+    for (uint32_t band = 0; band < film->bands; band++)
+        for (uint32_t column = 0; column < film->tiles_across; column++)
+            develop_tile(bitmap, film, &table, band, column);
     return legend_draw(&film->legend, bitmap, &table, error);
 }
 

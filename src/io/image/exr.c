@@ -59,27 +59,53 @@ static void point_channels_at(exr_encode_pipeline_t *encoder, const float *rgba)
     }
 }
 
-static exr_result_t write_chunk(exr_context_t context, const spherule_film *film, uint32_t top,
-                                float *rgba) {
-    for (uint32_t y = top; y < top + CHUNK_ROWS && y < film->height; y++)
-        film_read_pixels(film, 0, y, film->width, rgba + (size_t)(y - top) * film->width * 4);
+static exr_result_t leave_for_later(exr_encode_pipeline_t *encoder) {
+    (void)encoder;
+    return EXR_ERR_SUCCESS;
+}
 
+/* Leaves the chunk in the encoder, since chunks must be written in order. */
+static exr_result_t compress_chunk(exr_context_t context, const spherule_film *film, uint32_t top,
+                                   exr_encode_pipeline_t *encoder) {
     exr_chunk_info_t chunk;
-    exr_encode_pipeline_t encoder = EXR_ENCODE_PIPELINE_INITIALIZER;
     exr_result_t result = exr_write_scanline_chunk_info(context, 0, (int)top, &chunk);
     if (result == EXR_ERR_SUCCESS)
-        result = exr_encoding_initialize(context, 0, &chunk, &encoder);
+        result = exr_encoding_initialize(context, 0, &chunk, encoder);
     if (result != EXR_ERR_SUCCESS)
         return result;
-    point_channels_at(&encoder, rgba);
-    result = exr_encoding_choose_default_routines(context, 0, &encoder);
+    float *rgba = malloc((size_t)film->width * CHUNK_ROWS * PIXEL_BYTES);
+    if (!rgba)
+        return EXR_ERR_OUT_OF_MEMORY;
+    for (uint32_t row = 0; row < (uint32_t)chunk.height; row += TILE_SIDE)
+        film_read_band(film, (top + row) / TILE_SIDE, rgba + (size_t)row * film->width * 4);
+
+    point_channels_at(encoder, rgba);
+    result = exr_encoding_choose_default_routines(context, 0, encoder);
+    encoder->yield_until_ready_fn = encoder->write_fn = leave_for_later;
     if (result == EXR_ERR_SUCCESS)
-        result = exr_encoding_run(context, 0, &encoder);
-    (void)exr_encoding_destroy(context, &encoder);
+        result = exr_encoding_run(context, 0, encoder);
+    free(rgba);
     return result;
 }
 
-static exr_result_t encode(const spherule_film *film, FileImage *file, float *rgba) {
+static exr_result_t write_chunks(exr_context_t context, const spherule_film *film, int threads) {
+    exr_result_t result = EXR_ERR_SUCCESS;
+#pragma omp parallel for ordered schedule(dynamic) num_threads(threads)
+    for (uint32_t top = 0; top < film->height; top += CHUNK_ROWS) {
+        exr_encode_pipeline_t encoder = EXR_ENCODE_PIPELINE_INITIALIZER;
+        const exr_result_t compressed = compress_chunk(context, film, top, &encoder);
+#pragma omp ordered
+        if (result == EXR_ERR_SUCCESS)
+            result = compressed != EXR_ERR_SUCCESS
+                         ? compressed
+                         : exr_write_scanline_chunk(context, 0, (int)top, encoder.compressed_buffer,
+                                                    encoder.compressed_bytes);
+        (void)exr_encoding_destroy(context, &encoder);
+    }
+    return result;
+}
+
+static exr_result_t encode(const spherule_film *film, FileImage *file, int threads) {
     exr_context_initializer_t setup = EXR_DEFAULT_CONTEXT_INITIALIZER;
     setup.user_data = file;
     setup.write_fn = write_at;
@@ -90,21 +116,18 @@ static exr_result_t encode(const spherule_film *film, FileImage *file, float *rg
     if (result != EXR_ERR_SUCCESS)
         return result;
     result = write_header(context, film);
-    for (uint32_t top = 0; top < film->height && result == EXR_ERR_SUCCESS; top += CHUNK_ROWS)
-        result = write_chunk(context, film, top, rgba);
+    if (result == EXR_ERR_SUCCESS)
+        result = write_chunks(context, film, threads);
     const exr_result_t finished = exr_finish(&context);
     return result == EXR_ERR_SUCCESS ? finished : result;
 }
 
 spherule_status write_exr(const spherule_film *film, FILE *stream, int threads,
                           spherule_error *error) {
-    (void)threads;
     FileImage file = {0};
-    float *rgba = malloc((size_t)film->width * CHUNK_ROWS * PIXEL_BYTES);
-    const exr_result_t result = rgba ? encode(film, &file, rgba) : EXR_ERR_OUT_OF_MEMORY;
+    const exr_result_t result = encode(film, &file, threads);
     if (result == EXR_ERR_SUCCESS)
         (void)fwrite(file.bytes.data, 1, file.size, stream);
-    free(rgba);
     pages_free(&file.bytes);
     if (result == EXR_ERR_OUT_OF_MEMORY || file.out_of_memory)
         return FAIL_MEMORY(error, "the picture");
