@@ -59,7 +59,8 @@ static void order_new_child(Family *family, uint32_t sibling, int axis) {
         const bool nearer = axis == SPHERE_RADIUS || (octant >> axis & 1);
         const uint8_t rank = (uint8_t)(family->order[sibling][octant] + nearer);
         for (uint32_t child = 0; child < family->count; child++)
-            family->order[child][octant] += (uint8_t)(family->order[child][octant] >= rank);
+            if (family->order[child][octant] >= rank)
+                family->order[child][octant]++;
         family->order[family->count][octant] = rank;
     }
 }
