@@ -69,13 +69,13 @@ static inline spherule_status surface_at(Shades *shades, size_t row, uint32_t *s
 
 static spherule_status convert_rows(Figure *figure, Shades *shades, size_t *sizeless,
                                     spherule_error *error) {
-    const double fallback = spacing_radius(figure->style, shades->fit);
+    const SpacedRadii spaced = spaced_radii(figure->style, shades->fit);
     for (size_t row = 0; row < figure->table.rows; row++) {
         if (row % CHUNK_ROWS == 0)
             table_discard_rows(&figure->table, row);
         if (!is_selected(&figure->selection, row))
             continue;
-        const double radius = sizing_radius(&figure->sizing, row, fallback);
+        const double radius = sizing_radius(&figure->sizing, row, spaced);
         if (radius == 0) {
             ++*sizeless;
             continue;

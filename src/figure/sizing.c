@@ -4,6 +4,9 @@
 
 #include <stdlib.h>
 
+/* Spacings in angstrom. Atoms outside the first two are drawn as if they had the other two. */
+static const double CLOSEST_ATOMS = 0.01, FARTHEST_ATOMS = 50, BOND_LENGTH = 1.5, THIN_GAS = 8;
+
 static spherule_status radius_table_open(RadiusTable *table, const Column *column, size_t rows,
                                          spherule_error *error) {
     TRY(grouping_open(&table->grouping, column, rows, error));
@@ -63,14 +66,14 @@ static spherule_status open_overrides(Sizing *sizing, const ParticleStyle *style
 
 static spherule_status open_elements(Sizing *sizing, const Table *table, spherule_error *error) {
     const Column *column = kept_column(table, "element");
-    sizing->needs_spacing = !column;
+    sizing->needs_fallback = !column;
     if (!column)
         return SPHERULE_OK;
     RadiusTable *elements = &sizing->elements;
     TRY(radius_table_open(elements, column, table->rows, error));
     for (uint32_t label = 0; label < elements->grouping.count; label++)
         if (!element_radius(grouping_name(&elements->grouping, label), &elements->radii[label]))
-            sizing->needs_spacing = true;
+            sizing->needs_fallback = true;
     return SPHERULE_OK;
 }
 
@@ -88,6 +91,16 @@ spherule_status sizing_open(Sizing *sizing, const ParticleStyle *style, const Ta
         return FAIL(error, SPHERULE_BAD_INPUT, "%s: the column \"%s\" holds text, not numbers",
                     style->file, sizing->column->name);
     return sizing->column ? SPHERULE_OK : open_elements(sizing, table, error);
+}
+
+SpacedRadii spaced_radii(const ParticleStyle *style, const Fit *fit) {
+    const double spacing = fit->spacing > 0 ? fit->spacing : 2;
+    SpacedRadii spaced = {spacing / 2 * style->radius_scale, 1};
+    if (spacing < CLOSEST_ATOMS)
+        spaced.element_factor = spacing / BOND_LENGTH;
+    else if (spacing > FARTHEST_ATOMS)
+        spaced.element_factor = spacing / THIN_GAS;
+    return spaced;
 }
 
 void sizing_free(Sizing *sizing) {

@@ -16,7 +16,7 @@ typedef struct Sizing {
     const Column *column;
     double column_factor;
     RadiusTable elements;
-    bool needs_spacing;
+    bool needs_fallback; /* whether none of them may have one */
 
     double scale;
     bool key_used[MAX_OVERRIDES];
@@ -30,23 +30,30 @@ void sizing_free(Sizing *sizing);
 /* The columns whose values the keys of radii may be, in order of choice. Returns how many. */
 size_t radius_key_columns(const Table *table, const Coloring *coloring, const Column *columns[3]);
 
-/* The radius of particles that have no other. */
-static inline double spacing_radius(const ParticleStyle *style, const Fit *fit) {
-    return (fit->spacing > 0 ? fit->spacing / 2 : 1) * style->radius_scale;
+/* What the spacing of neighbours decides. */
+typedef struct SpacedRadii {
+    double fallback;       /* the radius of particles that have no other */
+    double element_factor; /* 1, unless radii in angstrom would be specks or one blob */
+} SpacedRadii;
+
+SpacedRadii spaced_radii(const ParticleStyle *style, const Fit *fit);
+
+static inline bool sizing_needs_spacing(const Sizing *sizing) {
+    return sizing->needs_fallback || sizing->elements.radii;
 }
 
 static inline double radius_table_at(const RadiusTable *table, size_t row) {
     return table->radii ? table->radii[grouping_at(&table->grouping, row)] : 0;
 }
 
-/* `fallback` where nothing gives a radius. Whatever a file holds is passed on unchecked. */
-static inline double sizing_radius(const Sizing *sizing, size_t row, double fallback) {
+/* Whatever a file holds is passed on unchecked. */
+static inline double sizing_radius(const Sizing *sizing, size_t row, SpacedRadii spaced) {
     double radius = radius_table_at(&sizing->overrides, row);
     if (radius == 0)
         radius = sizing->rest;
     if (radius == 0 && sizing->column)
         return column_number(sizing->column, row) * sizing->column_factor * sizing->scale;
     if (radius == 0)
-        radius = radius_table_at(&sizing->elements, row);
-    return radius == 0 ? fallback : radius * sizing->scale;
+        radius = radius_table_at(&sizing->elements, row) * spaced.element_factor;
+    return radius == 0 ? spaced.fallback : radius * sizing->scale;
 }

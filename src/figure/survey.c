@@ -92,21 +92,22 @@ static spherule_status add_radius_keys(Survey *survey, const Figure *figure,
 
 static spherule_status add_outline(Survey *survey, const Figure *figure, spherule_error *error) {
     const Sizing *sizing = &figure->sizing;
-    if (sizing->needs_spacing && !survey->unsized && !(survey->unsized = outline_create()))
+    if (sizing->needs_fallback && !survey->unsized && !(survey->unsized = outline_create()))
         return FAIL_MEMORY(error, "fitting the camera");
+    const SpacedRadii spaced = {0, spaced_radii(survey->style, survey->fit).element_factor};
     for (size_t row = 0; row < figure->table.rows; row++) {
         if (!is_selected(&figure->selection, row))
             continue;
         double center[3];
         position_at(&figure->positions, row, center);
-        const double radius = sizing_radius(sizing, row, 0);
+        const double radius = sizing_radius(sizing, row, spaced);
         /* Spheres past the limits are refused when they are drawn. */
         if (!(fabs(center[0]) <= MAX_LENGTH && fabs(center[1]) <= MAX_LENGTH &&
               fabs(center[2]) <= MAX_LENGTH && radius <= MAX_LENGTH))
             continue;
         if (radius > 0)
             outline_add(survey->outline, center, radius);
-        else if (sizing->needs_spacing)
+        else if (sizing->needs_fallback)
             outline_add(survey->unsized, center, 0);
     }
     return SPHERULE_OK;
@@ -115,7 +116,7 @@ static spherule_status add_outline(Survey *survey, const Figure *figure, spherul
 spherule_status survey_add(Survey *survey, const Figure *figure, spherule_error *error) {
     if (figure->table.rows == 0)
         return SPHERULE_OK;
-    if (figure->sizing.needs_spacing)
+    if (sizing_needs_spacing(&figure->sizing))
         TRY(measure_spacing(survey, &figure->table, error));
     TRY(add_colors(survey, figure, error));
     if (!survey->partial)
@@ -167,7 +168,7 @@ spherule_status survey_finish(Survey *survey, spherule_error *error) {
         fit->has_range = true;
     }
     if (survey->unsized)
-        outline_merge(survey->outline, survey->unsized, spacing_radius(survey->style, fit));
+        outline_merge(survey->outline, survey->unsized, spaced_radii(survey->style, fit).fallback);
     return survey->rows > 0 ? check_matches(survey, error) : SPHERULE_OK;
 }
 

@@ -41,6 +41,17 @@ static double distance_to_look_at(const CameraSettings *camera) {
     return vector3_normalize(offset);
 }
 
+/* Rays now start all over a rectangle, which steps back so that less of it dips into a ground. */
+static void make_orthographic(CameraSettings *camera, double distance) {
+    const double height = 2 * distance * tan_degrees(camera->fov / 2);
+    camera->ortho_height = height;
+    for (int axis = 0; axis < 3; axis++)
+        camera->position[axis] +=
+            (camera->position[axis] - camera->look_at[axis]) * height / distance;
+    if (camera->focus_distance > 0)
+        camera->focus_distance += height;
+}
+
 static void place_as_given(const View *view, CameraSettings *camera) {
     if (!view->has_up)
         camera->up[1] = 1;
@@ -53,8 +64,8 @@ static void place_as_given(const View *view, CameraSettings *camera) {
         for (int axis = 0; axis < 3; axis++)
             camera->position[axis] = camera->look_at[axis] + distance * direction[axis];
     }
-    if (view->projection == PROJECTION_ORTHO && camera->ortho_height == 0)
-        camera->ortho_height = 2 * distance * tan_degrees(camera->fov / 2);
+    if (view->projection == PROJECTION_ORTHO && camera->ortho_height == 0 && distance > 0)
+        make_orthographic(camera, distance);
 }
 
 /* Sets the up vector and the direction toward the camera. True if that faces a flat subject. */

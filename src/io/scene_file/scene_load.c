@@ -31,6 +31,11 @@ static spherule_status convert(Entry *entry, const Fit *fit, Painter *painter,
     const char *file = entry->style.file;
     if (entry->figure.table.rows == 0 && !entry->scene->fits_all_frames)
         scene_note(entry->scene, "%s: frame %zu has no particles", file, entry->figure.frame);
+    const double factor = spaced_radii(&entry->style, fit).element_factor;
+    if (entry->figure.sizing.elements.radii && factor != 1)
+        scene_note(entry->scene,
+                   "%s: neighbours are %.3g apart, so van der Waals radii are multiplied by %.3g",
+                   file, fit->spacing, factor);
     size_t sizeless;
     TRY(figure_convert(&entry->figure, fit, painter, &sizeless, error));
     if (sizeless > 0)

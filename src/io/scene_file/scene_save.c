@@ -16,12 +16,14 @@ static void put(json_t **object, const char *key, json_t *value) {
 }
 
 static json_t *camera_json(const CameraSettings *camera, const json_t *given) {
-    static const char *const kept[] = {"aperture", "focus_distance", "zoom", "turntable", "turn"};
+    static const char *const kept[] = {"aperture", "zoom", "turntable", "turn"};
     const bool ortho = camera->ortho_height > 0;
     json_t *object =
         json_pack("{so so so sf}", "position", vector_json(camera->position), "look_at",
                   vector_json(camera->look_at), "up", vector_json(camera->up),
                   ortho ? "ortho_height" : "fov", ortho ? camera->ortho_height : camera->fov);
+    if (camera->focus_distance > 0)
+        put(&object, "focus_distance", json_real(camera->focus_distance));
     if (camera->shift[0] != 0 || camera->shift[1] != 0)
         put(&object, "shift", json_pack("[ff]", camera->shift[0], camera->shift[1]));
     for (size_t i = 0; i < sizeof kept / sizeof *kept; i++)
