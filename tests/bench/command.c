@@ -1,0 +1,157 @@
+/* The whole command on tiny pictures. Baselines are given times that no machine comes near. */
+#include "cli/arguments.h"
+#include "cli/commands.h"
+#include "sample.h"
+
+#include <getopt.h>
+#include <jansson.h>
+#include <omp.h>
+#include <unistd.h>
+
+#define FOLDER "reports/new"
+#define TINY                                                                                       \
+    "demo:shadows", "--size=24x16", "--samples=2", "--repeats=2", "--quiet", "--out", FOLDER
+
+static const char *const files[] = {FOLDER "/bench.json", FOLDER "/bench.csv", FOLDER "/bench.md",
+                                    FOLDER "/backends.svg", FOLDER "/threads.svg"};
+
+static spherule_error error;
+static int reads, spoiled_read;
+
+// NOLINTBEGIN(bugprone-reserved-identifier): the linker's names
+void __real_spherule_film_read(const spherule_film *film, float *rgba);
+
+void __wrap_spherule_film_read(const spherule_film *film, float *rgba) {
+    __real_spherule_film_read(film, rgba);
+    if (++reads == spoiled_read)
+        *(unsigned char *)(rgba + 100) ^= 1;
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
+static spherule_status run(char **words) {
+    int count = 0;
+    while (words[count])
+        count++;
+    optind = 1;
+    reads = 0;
+    Arguments arguments;
+    assert_int_equal(arguments_parse(&bench_command, count, words, &arguments, &error),
+                     SPHERULE_OK);
+    const spherule_status status = bench_command.run(&arguments, &error);
+    arguments_free(&arguments);
+    return status;
+}
+
+#define BENCH(...) run((char *[]){"bench", __VA_ARGS__, NULL})
+
+static int clean(void **state) {
+    (void)state;
+    for (size_t i = 0; i < sizeof files / sizeof *files; i++)
+        unlink(files[i]);
+    unlink("old.json");
+    rmdir(FOLDER);
+    rmdir("reports");
+    spoiled_read = 0;
+    return 0;
+}
+
+static json_t *first_series(const json_t *report) {
+    return json_array_get(json_object_get(report, "inputs"), 0);
+}
+
+static void every_back_end_and_thread_count_is_reported(void **state) {
+    (void)state;
+    char threads[32];
+    (void)snprintf(threads, sizeof threads, "--threads=1,%d", omp_get_num_procs() + 1);
+    assert_int_equal(BENCH(TINY, threads, "--bounces=1"), SPHERULE_OK);
+    for (size_t i = 0; i < sizeof files / sizeof *files; i++)
+        assert_int_equal(access(files[i], R_OK), 0);
+
+    json_t *report = json_load_file(files[0], 0, NULL);
+    assert_string_equal(json_string_value(json_object_get(report, "options")), "--bounces 1");
+    const json_t *results = json_object_get(first_series(report), "results");
+    size_t index = 0;
+    for (; spherule_backend_name(index / 2); index++) {
+        const json_t *result = json_array_get(results, index);
+        assert_string_equal(json_string_value(json_object_get(result, "backend")),
+                            spherule_backend_name(index / 2));
+        assert_int_equal(json_is_true(json_object_get(result, "oversubscribed")), index % 2);
+        assert_int_equal(json_array_size(json_object_get(result, "seconds")), 2);
+        assert_true(json_integer_value(json_object_get(result, "rays")) > 24 * 16 * 2);
+    }
+    assert_int_equal(json_array_size(results), index);
+    json_decref(report);
+}
+
+static void pictures_shrink_unless_told_otherwise(void **state) {
+    (void)state;
+    const struct {
+        char *option;
+        int width, height, samples;
+    } cases[] = {{"--samples=1", 462, 346, 1}, {"--size=8x6", 8, 6, 16}};
+    for (size_t i = 0; i < 2; i++) {
+        assert_int_equal(BENCH("demo:diffuse", cases[i].option, "--backend=auto", "--threads=1",
+                               "--repeats=1", "--quiet", "--out", FOLDER),
+                         SPHERULE_OK);
+        json_t *report = json_load_file(files[0], 0, NULL);
+        int width = 0, height = 0, samples = 0;
+        json_unpack(first_series(report), "{sisisi}", "width", &width, "height", &height, "samples",
+                    &samples);
+        assert_true(width == cases[i].width && height == cases[i].height &&
+                    samples == cases[i].samples);
+        json_decref(report);
+    }
+}
+
+static void one_wrong_bit_fails_the_run(void **state) {
+    (void)state;
+    spoiled_read = 2;
+    assert_int_equal(BENCH(TINY, "--threads=1"), SPHERULE_BAD_INPUT);
+    assert_contains(error.message, "other bits");
+    assert_int_not_equal(access(files[0], F_OK), 0);
+}
+
+static spherule_status against_baseline_of(double seconds, char *option) {
+    assert_int_equal(BENCH(TINY, "--backend=scalar", "--threads=1"), SPHERULE_OK);
+    json_t *report = json_load_file(files[0], 0, NULL);
+    json_t *result = json_array_get(json_object_get(first_series(report), "results"), 0);
+    assert_int_equal(json_object_set_new(result, "seconds", json_pack("[f]", seconds)), 0);
+    assert_int_equal(json_dump_file(report, "old.json", 0), 0);
+    json_decref(report);
+    unlink(files[0]);
+    const spherule_status status = BENCH(TINY, "--backend=scalar", option, "--baseline=old.json");
+    assert_int_equal(access(files[0], R_OK), 0);
+    return status;
+}
+
+static void only_a_regression_or_an_unrelated_baseline_fails(void **state) {
+    (void)state;
+    assert_int_equal(against_baseline_of(1e6, "--threads=1,2"), SPHERULE_OK);
+    assert_int_equal(against_baseline_of(1e-11, "--threads=1,2"), SPHERULE_BAD_INPUT);
+    assert_contains(error.message, "regression: 1 result is slower");
+    assert_int_equal(against_baseline_of(1e6, "--threads=2"), SPHERULE_BAD_INPUT);
+    assert_contains(error.message, "nothing to compare");
+}
+
+static void bad_paths_are_refused_before_any_timing(void **state) {
+    (void)state;
+    char *const cases[][2] = {{"--baseline=missing.json", "missing.json"},
+                              {"missing.json", "missing.json"},
+                              {"missing.xyz", "missing.xyz"},
+                              {"--out=" SOURCE_DIR "/LICENSE/report", "LICENSE"}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        assert_int_not_equal(BENCH(TINY, cases[i][0]), SPHERULE_OK);
+        assert_contains(error.message, cases[i][1]);
+        assert_int_equal(reads, 0);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_teardown(every_back_end_and_thread_count_is_reported, clean),
+        cmocka_unit_test_teardown(pictures_shrink_unless_told_otherwise, clean),
+        cmocka_unit_test_teardown(one_wrong_bit_fails_the_run, clean),
+        cmocka_unit_test_teardown(only_a_regression_or_an_unrelated_baseline_fails, clean),
+        cmocka_unit_test_teardown(bad_paths_are_refused_before_any_timing, clean)};
+    return cmocka_run_group_tests(tests, clean, NULL);
+}
