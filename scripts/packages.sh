@@ -10,6 +10,10 @@ TEST_PACKAGES=(
     "${BUILD_PACKAGES[@]}" ninja-build libcmocka-dev libsimde-dev libopenmpi-dev openmpi-bin ffmpeg
 )
 BENCHMARK_PACKAGES=("${BUILD_PACKAGES[@]}" g++ libbenchmark-dev libembree-dev)
+RESULTS_PACKAGES=(
+    "${BENCHMARK_PACKAGES[@]}" libopenmpi-dev openmpi-bin python3-ase python3-matplotlib
+    python3-numpy time
+)
 LINT_PACKAGES=(
     "${TEST_PACKAGES[@]}" "${BENCHMARK_PACKAGES[@]}" git clang clang-format clang-tidy libomp-dev
     libclang-rt-dev shellcheck

@@ -6,6 +6,7 @@ after it, the same spheres come in Morton order.
 
 import argparse
 import json
+import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -18,6 +19,7 @@ Vector = tuple[float, float, float]
 Layout = tuple[Spheres, Vector]  # and the camera's position
 
 SEED = 1
+SIZE = 400, 300
 
 
 def view_of(side: float) -> Vector:
@@ -114,7 +116,13 @@ def morton_sorted(spheres: Spheres) -> Spheres:
     return spheres[np.argsort(codes, kind="stable")]
 
 
-def write(name: str, folder: Path, size: tuple[int, int] = (400, 300)) -> Path:
+def checked_name(name: str) -> str:
+    if not re.fullmatch(f"({'|'.join(KINDS)})(-[1-9][0-9]*)?(-sorted)?", name):
+        raise argparse.ArgumentTypeError(f"{name}: is no KIND[-COUNT] of " + ", ".join(KINDS))
+    return name
+
+
+def write(name: str, folder: Path, size: tuple[int, int] = SIZE) -> Path:
     """Writes the workload's two files, and returns the scene file."""
     kind, _, count = name.removesuffix("-sorted").partition("-")
     spheres, camera = KINDS[kind](np.random.default_rng(SEED), int(count or 1_000_000))
@@ -137,12 +145,10 @@ def write(name: str, folder: Path, size: tuple[int, int] = (400, 300)) -> Path:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, epilog="kinds: " + ", ".join(KINDS))
     parser.add_argument("folder", type=Path)
-    parser.add_argument("names", nargs="+", metavar="name")
+    parser.add_argument("names", nargs="+", metavar="name", type=checked_name)
     arguments = parser.parse_args()
+    arguments.folder.mkdir(parents=True, exist_ok=True)
     for name in arguments.names:
-        if name.partition("-")[0] not in KINDS:
-            parser.error(f"{name}: the kinds are " + ", ".join(KINDS))
-        arguments.folder.mkdir(parents=True, exist_ok=True)
         print(write(name, arguments.folder))
 
 

@@ -18,7 +18,11 @@ message(STATUS "The Embree peer uses Embree ${embree_VERSION}")
 pkg_check_modules(PEER REQUIRED IMPORTED_TARGET jansson popt)
 add_executable(embree_tracer embree/main.c embree/query.c embree/render.c embree/workload.c)
 target_compile_definitions(embree_tracer PRIVATE EMBREE_MAJOR=${embree_VERSION_MAJOR})
-target_link_libraries(embree_tracer PRIVATE embree peer_pfm PkgConfig::PEER OpenMP::OpenMP_C m)
+target_link_libraries(embree_tracer PRIVATE embree peer_pfm PkgConfig::PEER m)
+
+# By flag, not by target: CMake objects when Embree's folder holds an OpenMP runtime of its own.
+target_compile_options(embree_tracer PRIVATE ${OpenMP_C_FLAGS})
+target_link_options(embree_tracer PRIVATE ${OpenMP_C_FLAGS})
 
 # The peer owes nobody the same bits, so its shading may use all that this CPU has.
 target_compile_options(embree_tracer PRIVATE -ffp-contract=fast -fno-trapping-math)

@@ -1,0 +1,90 @@
+"""The charts of results/."""
+
+from pathlib import Path
+from statistics import median
+
+import matplotlib
+import matplotlib.figure
+from matplotlib.ticker import FuncFormatter, NullLocator
+
+from .record import Figure
+
+BLUE, ORANGE, GREEN, INK, GREY = "#2f6db5", "#e07b1a", "#2e9467", "#1f2933", "#66707a"
+
+matplotlib.rcParams.update(
+    {
+        "svg.fonttype": "none",
+        "svg.hashsalt": "spherule",  # the same figures give the same file
+        "font.sans-serif": ["DejaVu Sans", "Verdana", "Arial"],
+        "text.color": INK,
+        "axes.edgecolor": GREY,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.axisbelow": True,
+        "axes.titlelocation": "left",
+        "axes.titleweight": "bold",
+        "axes.titlesize": 11,
+        "grid.color": "#e4e7eb",
+        "legend.frameon": False,
+    }
+)
+
+
+def save(chart: matplotlib.figure.Figure, path: Path) -> None:
+    chart.savefig(path, metadata={"Date": None, "Creator": None})
+
+
+def headline(figures: list[Figure], caption: str, path: Path) -> None:
+    """One bar for each figure, under its peer. A headline reads "peer: work"."""
+    groups: dict[str, list[Figure]] = {}
+    for figure in figures:
+        groups.setdefault(figure.headline.partition(": ")[0], []).append(figure)
+    height = 0.8 + 0.3 * len(figures) + 0.6 * len(groups)
+    chart = matplotlib.figure.Figure(figsize=(8, height), layout="constrained")
+    sizes = [len(group) for group in groups.values()]
+    panels = chart.subplots(len(groups), sharex=True, squeeze=False, height_ratios=sizes)[:, 0]
+    longest = max(max(figure.values) for figure in figures)
+    for panel, (peer, group) in zip(panels, groups.items()):
+        for row, figure in enumerate(group):
+            low, middle, high = min(figure.values), median(figure.values), max(figure.values)
+            panel.barh(row, middle, 0.7, color=BLUE)
+            panel.plot([low, high], [row, row], color=INK, linewidth=1)
+            panel.text(high + longest / 80, row, f"{middle:.1f}×", va="center", weight="bold")
+        panel.set_yticks(range(len(group)), [f.headline.partition(": ")[2] for f in group])
+        panel.set(title=f"Times the speed of {peer}", xlim=(0, 1.1 * longest))
+        panel.set_ylim(len(group) - 0.5, -0.5)
+        panel.axvline(1, color=ORANGE, linewidth=1.5)
+        panel.tick_params(length=0)
+        panel.grid(axis="x")
+        panel.spines["bottom"].set_visible(False)
+    panels[-1].xaxis.set_major_formatter("{x:g}×")
+    chart.supxlabel(caption, color=GREY, fontsize=8.5)
+    save(chart, path)
+
+
+def short_count(count: float, _position: int) -> str:
+    for size, letter in (1e6, "M"), (1e3, "k"):
+        if count >= size:
+            return f"{count / size:g}{letter}"
+    return f"{count:g}"
+
+
+def cost(counts: list[int], panels: dict[str, dict[str, list[float]]], path: Path) -> None:
+    """Named lines against the sphere count. The first panel is linear, the others logarithmic."""
+    chart = matplotlib.figure.Figure(figsize=(11, 3.4), layout="constrained")
+    for index, (panel, (title, lines)) in enumerate(
+        zip(chart.subplots(1, len(panels)), panels.items())
+    ):
+        for (label, values), color in zip(lines.items(), (BLUE, ORANGE, GREEN)):
+            panel.plot(counts, values, "o-", color=color, label=label, markersize=4)
+        panel.set(title=title, xscale="log", yscale="log" if index else "linear", xlabel="spheres")
+        panel.xaxis.set_major_formatter(FuncFormatter(short_count))
+        panel.yaxis.set_major_formatter("{x:,g}")
+        panel.xaxis.set_minor_locator(NullLocator())
+        panel.yaxis.set_minor_locator(NullLocator())
+        panel.grid()
+        if index == 0:
+            panel.set_ylim(bottom=0)
+        if len(lines) > 1:
+            panel.legend()
+    save(chart, path)

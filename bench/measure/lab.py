@@ -1,0 +1,82 @@
+"""What every section works with: the built programs, a scratch folder and generated inputs."""
+
+import json
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TypeVar
+
+from . import dumps, workloads
+from .runs import Command, output_of
+
+SOURCE = Path(__file__).resolve().parents[2]
+T = TypeVar("T")
+
+
+def settle(path: Path) -> None:
+    """Left to itself, the kernel would write the file to disk in the middle of a timing."""
+    with path.open("rb") as file:
+        os.fsync(file.fileno())
+
+
+@dataclass
+class Lab:
+    build: Path
+    out: Path
+    scratch: Path
+    quick: bool
+    chosen_threads: int | None
+    chosen_workloads: list[str]
+
+    def pick(self, full: T, quick: T) -> T:
+        return quick if self.quick else full
+
+    def rounds(self, full: int) -> int:
+        return self.pick(full, 1)
+
+    @property
+    def spherule(self) -> Path:
+        return self.build / "spherule"
+
+    @cached_property
+    def backends(self) -> list[str]:
+        """Slowest first."""
+        return list(json.loads(output_of([self.spherule, "info", "--json"]))["backends"])
+
+    @cached_property
+    def threads(self) -> int:
+        default = json.loads(output_of([self.spherule, "info", "--json"]))["threads"]
+        return self.chosen_threads or int(default)
+
+    @cached_property
+    def machine(self) -> str:
+        """As `spherule bench` reports it."""
+        folder = self.scratch / "machine"
+        least = ["--size", "8x8", "--samples", "1", "--repeats", "1", "--threads", "1"]
+        output_of([self.spherule, "bench", "demo:shadows", *least, "--out", folder])
+        found = json.loads((folder / "bench.json").read_text("utf-8"))["machine"]
+        described = "{cpu}, {cores} cores; {compiler}, `{flags}`".format_map(found)
+        return f"{described}; back ends {', '.join(self.backends)}"
+
+    def render(
+        self, scene: str | Path, *options: str | float | Path, output: str = "picture.pfm"
+    ) -> Command:
+        """A render that prints its statistics. It takes all threads unless the options name some."""
+        threads: Command = [] if "--threads" in options else ["--threads", self.threads]
+        files: Command = ["-o", self.scratch / output, "--stats", "-", "--quiet"]
+        return [self.spherule, "render", scene, *threads, *options, *files]
+
+    def workload(self, name: str) -> Path:
+        path = self.scratch / f"{name}.json"
+        if not path.exists():
+            workloads.write(name, self.scratch, self.pick(workloads.SIZE, (80, 60)))
+            settle(path.with_suffix(".npy"))
+        return path
+
+    def dump(self, atoms: int, frames: int = 1) -> Path:
+        path = self.scratch / f"{atoms}x{frames}.lammpstrj"
+        if not path.exists():
+            dumps.write(path, atoms, frames)
+            settle(path)
+        return path

@@ -1,0 +1,35 @@
+"""One module for each section of results/README.md, in its order."""
+
+from collections.abc import Callable
+
+from ..lab import Lab
+from ..record import Section
+from . import (
+    backends,
+    checkpoint,
+    commands,
+    degenerate,
+    embree,
+    loading,
+    micro,
+    noise,
+    ranks,
+    report,
+    scale,
+    threads,
+)
+
+SECTIONS: dict[str, Callable[[Lab], Section]] = {
+    "embree": embree.measure,
+    "backends": backends.measure,
+    "threads": threads.measure,
+    "scale": scale.measure,
+    "degenerate": degenerate.measure,
+    "loading": loading.measure,
+    "checkpoint": checkpoint.measure,
+    "ranks": ranks.measure,
+    "noise": noise.measure,
+    "commands": commands.measure,
+    "report": report.measure,
+    "micro": micro.measure,
+}

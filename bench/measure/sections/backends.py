@@ -1,0 +1,66 @@
+from .. import pictures
+from ..lab import Lab
+from ..record import Figure, Section, number
+from ..runs import Run, in_turn, ratios, run, typical
+
+METHOD = """
+One thread; ratios of tracing time. The tutorial tracer (`bench/peers/tutorial_tracer.cpp`) has
+virtual calls, a Mersenne Twister and rejection sampling, and the same compiler and optimisation.
+Its picture is checked against Spherule's.
+"""
+
+DIFFUSE_TARGETS = {"sse4": 2.3, "avx2": 4.5, "avx512": 7.0}
+DIFFUSE_AIMS = {"avx512": 10.0}
+SHADOWS_TARGETS = {"avx512": 6.0}
+
+
+def compared(name: str, ours: list[Run] | None, theirs: list[Run]) -> Figure:
+    if ours is None:
+        return Figure(name, [], note="this CPU lacks the instruction set")
+    rates = (number(typical(runs, "mrays_per_second")) for runs in (ours, theirs))
+    return Figure(
+        name, ratios(theirs, ours, "render_seconds"), note=" against ".join(rates) + " Mray/s"
+    )
+
+
+def diffuse(lab: Lab) -> list[Figure]:
+    width, height, samples = lab.pick((640, 480, 100), (80, 60, 16))
+    picture = lab.scratch / "tutorial.pfm"
+    options = ["--size", f"{width}x{height}", "--samples", str(samples), "--threads", "1"]
+    commands = [lab.render("demo:diffuse", *options, "--backend", name) for name in lab.backends]
+    commands.append([lab.build / "bench/tutorial_tracer", width, height, samples, picture])
+    *ours, tutorial = in_turn(lab.rounds(5), commands, run)
+    pictures.check_agreement(lab.scratch / "picture.pfm", picture, samples)
+
+    runs = dict(zip(lab.backends, ours))
+    figures = []
+    for name in runs | DIFFUSE_TARGETS:
+        figure = compared(
+            f"`demo:diffuse`: {name} over the tutorial tracer", runs.get(name), tutorial
+        )
+        figure.at_least, figure.aim = DIFFUSE_TARGETS.get(name), DIFFUSE_AIMS.get(name)
+        if name != "scalar":
+            figure.headline = f"a tutorial tracer, on one thread: demo:diffuse, {name}"
+        figures.append(figure)
+    return figures
+
+
+def shadows(lab: Lab) -> list[Figure]:
+    options = ["--threads", "1", "--size", lab.pick("600x600", "80x80")]
+    commands = [lab.render("demo:shadows", *options, "--backend", name) for name in lab.backends]
+    runs = dict(zip(lab.backends, in_turn(lab.rounds(7), commands, run)))
+    scalar = runs.pop("scalar")
+    figures = []
+    for name in runs | SHADOWS_TARGETS:
+        figures.append(compared(f"`demo:shadows`: {name} over scalar", runs.get(name), scalar))
+        figures[-1].at_least = SHADOWS_TARGETS.get(name)
+    return figures
+
+
+def measure(lab: Lab) -> Section:
+    """each back end against a tutorial tracer and the scalar reference"""
+    commands = [
+        "spherule render DEMO --backend NAME --threads 1 --stats -",
+        "tutorial_tracer 640 480 100 tutorial.pfm",
+    ]
+    return Section("Back ends on the demos", METHOD, commands, diffuse(lab) + shadows(lab))

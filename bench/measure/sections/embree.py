@@ -1,0 +1,161 @@
+import json
+from dataclasses import dataclass, replace
+from pathlib import Path
+from statistics import median
+
+from .. import pictures
+from ..lab import Lab
+from ..record import Figure, Section, number
+from ..runs import Command, in_turn, ratios, run, run_with_memory, typical
+
+METHOD = """
+Against Embree {version}, both on {threads} threads; ratios of time for the same picture, 400×300 at
+16 samples and 4 bounces. For each workload, trial runs first find Embree's fastest way: single
+rays or packets of 8 or 16, for camera and bounce rays; plain or Morton-sorted input, with the
+sorting not charged; and each build quality. Spherule always gets the plain input. The two pictures
+must agree within their noise, as a whole and in every 20×20 block. The targets are set against
+Embree 4, for the CPU's fastest back end.
+"""
+
+COMMANDS = [
+    "spherule render WORKLOAD.json --backend NAME -o ours.pfm --stats -",
+    "embree_tracer WORKLOAD[-sorted].json --camera-packet C --bounce-packet B --quality Q [--isa avx2]",
+]
+
+# The least ratio and the aim.
+TARGETS: dict[str, tuple[float, float | None]] = {
+    "few": (6, 10),
+    "cloud-500": (1.5, 2.5),
+    "cloud-50000": (1.5, 2.5),
+    "cloud-1000000": (1.5, 2.5),
+    "crystal": (1.5, 2.5),
+    "clumped-1000000": (1.2, None),
+}
+
+
+@dataclass(frozen=True)
+class Way:
+    """How Embree is driven."""
+
+    isa: str | None
+    presorted: bool = True
+    camera_packet: int = 8
+    bounce_packet: int = 8
+    quality: int = 1
+
+    def scene(self, lab: Lab, workload: str) -> Path:
+        return lab.workload(workload + "-sorted" if self.presorted else workload)
+
+    def command(self, lab: Lab, scene: Path) -> Command:
+        return [
+            lab.build / "bench/embree_tracer",
+            scene,
+            f"--output={lab.scratch / 'embree.pfm'}",
+            f"--threads={lab.threads}",
+            f"--camera-packet={self.camera_packet}",
+            f"--bounce-packet={self.bounce_packet}",
+            f"--quality={self.quality}",
+            *([f"--isa={self.isa}"] if self.isa else []),
+        ]
+
+    def __str__(self) -> str:
+        order = "sorted" if self.presorted else "plain"
+        quality = ("low", "medium", "high")[self.quality]
+        return f"packets {self.camera_packet} and {self.bounce_packet}, {order}, {quality} quality"
+
+
+def fastest(lab: Lab, workload: str, ways: list[Way]) -> Way:
+    """By each way's best trial: a disturbance only ever adds time."""
+    commands = [way.command(lab, way.scene(lab, workload)) for way in ways]
+    trials = in_turn(lab.rounds(2), commands, run)
+    best = [min(trial["render_seconds"] for trial in runs) for runs in trials]
+    return ways[best.index(min(best))]
+
+
+def tune(lab: Lab, workload: str, isa: str | None) -> Way:
+    packets = (1, 1), (8, 1), (8, 8), (16, 1), (16, 16)
+    way = fastest(lab, workload, [Way(isa, True, *widths) for widths in packets])
+    others = [replace(way, presorted=False), replace(way, quality=0), replace(way, quality=2)]
+    return fastest(lab, workload, [way, *others])
+
+
+def tracing(lab: Lab, workload: str, backend: str, way: Way) -> Figure:
+    commands = [
+        lab.render(lab.workload(workload), "--backend", backend),
+        way.command(lab, way.scene(lab, workload)),
+    ]
+    ours, theirs = in_turn(lab.rounds(7), commands, run)
+    means = pictures.check_agreement(lab.scratch / "picture.pfm", lab.scratch / "embree.pfm", 16)
+    rates = (number(typical(runs, "mrays_per_second")) for runs in (ours, theirs))
+    return Figure(
+        f"Tracing `{workload}`, {backend}" + (", Embree held to AVX2" if way.isa else ""),
+        ratios(theirs, ours, "render_seconds"),
+        note=f"{' against '.join(rates)} Mray/s; mean pixels {means[0]:.4f} and {means[1]:.4f}; {way}",
+    )
+
+
+def with_tiny_picture(scene: Path) -> Path:
+    description = json.loads(scene.read_text())
+    description["image"] |= {"width": 4, "height": 4}
+    path = scene.with_suffix(".tiny.json")
+    path.write_text(json.dumps(description))
+    return path
+
+
+def building(lab: Lab, workload: str, way: Way) -> list[Figure]:
+    """From the same file, and with Embree given the spheres already sorted."""
+    plain, presorted = (with_tiny_picture(lab.workload(workload + end)) for end in ("", "-sorted"))
+    commands = [lab.render(plain), way.command(lab, plain), way.command(lab, presorted)]
+    ours, *theirs = in_turn(lab.rounds(7), commands, run)
+    figures = []
+    for given, runs in zip(("the same file", "sorted spheres"), theirs):
+        times = (number(1000 * typical(each, "build_seconds")) for each in (ours, runs))
+        name = f"Building `{workload}`, Embree given {given}"
+        note = " against ".join(times) + " ms"
+        figures.append(
+            Figure(name, ratios(runs, ours, "build_seconds"), at_least=2, aim=5, note=note)
+        )
+    return figures
+
+
+def memory(lab: Lab, count: int) -> Figure:
+    scene = lab.workload(f"cloud-{count}")
+    ours = run_with_memory(lab.render(scene))["peak_bytes"] / count
+    theirs = run_with_memory(Way(None).command(lab, scene))["peak_bytes"] / count
+    name = f"Peak memory of the process for a sphere of `cloud-{count}`"
+    return Figure(
+        name, [ours], " bytes", at_most=44, aim=28, note=f"Embree: {number(theirs)} bytes"
+    )
+
+
+def measure(lab: Lab) -> Section:
+    """tracing, building and memory against Embree"""
+    if not (lab.build / "bench/embree_tracer").exists():
+        return Section("Against Embree", "Not measured: the build found no Embree.")
+    version = run(Way(None).command(lab, lab.workload("few")))["embree"]
+    peer = f"Embree {version}, on {lab.threads} threads"
+    names = lab.chosen_workloads or lab.pick(list(TARGETS), ["few", "cloud-500", "clumped-5000"])
+    best = lab.backends[-1]
+
+    figures = []
+    ways = {name: tune(lab, name, None) for name in names}
+    for name, way in ways.items():
+        figure = tracing(lab, name, best, way)
+        figure.at_least, figure.aim = TARGETS.get(name, (None, None))
+        figure.headline = f"{peer}: tracing {name}"
+        figures.append(figure)
+    if best == "avx512":
+        figures += (tracing(lab, name, "avx2", tune(lab, name, "avx2")) for name in names)
+    else:
+        note = "this CPU lacks the instruction set"
+        if best == "avx2":
+            note += ", so the rows above are AVX2 against Embree on AVX2"
+        figures.append(Figure("Tracing, avx512", [], note=note))
+
+    if not lab.chosen_workloads:
+        built = lab.pick("cloud-1000000", "cloud-500")
+        builds = building(lab, built, ways[built])
+        min(builds, key=lambda figure: median(figure.values)).headline = f"{peer}: building {built}"
+        figures += [*builds, memory(lab, lab.pick(10_000_000, 50_000))]
+    method = METHOD.format(version=version, threads=lab.threads)
+    return Section("Against Embree", method, COMMANDS, figures)
