@@ -1,0 +1,146 @@
+"""--frames, --turntable, --skip-existing and ffmpeg."""
+
+import os
+import shutil
+import signal
+import subprocess
+import unittest
+from pathlib import Path
+
+from harness import ENDLESS, TINY, CommandTest, limit_file_size, read_png
+
+
+class MovieTest(CommandTest):
+    def setUp(self):
+        super().setUp()
+        self.write_trajectory()
+
+    def frames(self, line):
+        """The frames' bits, by number."""
+        self.spherule(f"render {line} {TINY} -o f_#.pfm")
+        frames = {int(name[2:-4]): bits for name, bits in self.files("f_*").items()}
+        for path in Path().glob("f_*"):
+            path.unlink()
+        return frames
+
+
+class Frames(MovieTest):
+    def test_slices_follow_python_and_agree_with_the_whole(self):
+        whole = self.frames("run.xyz --color-by heat --frames all")
+        self.assertEqual(len(set(whole.values())), 6)
+        for text in "0 4 -1 : 2: :2 1:5:2 ::-1 4:1:-2 -2: :-4 -99:99:5 99::-4 -3:5 :-99:-3".split():
+            with self.subTest(text):
+                parts = [int(part) if part else None for part in text.split(":")]
+                numbers = range(6)[slice(*parts)] if ":" in text else [range(6)[parts[0]]]
+                self.assert_same(self.frames(f"run.xyz --color-by heat --frames {text}"),
+                                 {number: whole[number] for number in numbers})
+
+    def test_a_saved_scene_gives_the_same_movie(self):
+        whole = self.frames("run.xyz --color-by heat --frames all")
+        self.frames("run.xyz --color-by heat --frames 0:2 --save-scene saved.json")
+        self.assert_same(self.frames("saved.json --frames all"), whole)
+
+    def test_selections_and_names_that_cannot_work(self):
+        for text in ("6", "-7", "3:3", "4:2"):
+            self.refuses(f"render run.xyz --frames {text}", 1, f"--frames {text}", "6 frames")
+        for options in ("--frames all", "--frames -3:5", "--turntable 3"):
+            self.refuses(f"render run.xyz {options} -o a.png", 2, "a_####.png")
+
+    def test_a_turntable_turns_and_can_be_sliced(self):
+        whole = self.frames("demo:weekend --turntable 4 --save-scene saved.json")
+        self.assertEqual(len(set(whole.values())), 4)
+        self.assert_same(whole[0], self.picture(f"demo:weekend {TINY}"))
+        self.assert_same(self.frames("demo:weekend --turntable 4 --frames 2:"),
+                         {2: whole[2], 3: whole[3]})
+        self.assert_same(self.frames("demo:weekend --turntable 2")[1], whole[2])
+        self.assert_same(self.frames("saved.json"), whole)
+
+    def test_a_turntable_of_a_trajectory(self):
+        circled = self.frames("run.xyz --turntable 4 --frames 5")
+        self.assertEqual(sorted(circled), [0, 1, 2, 3])
+        moving = self.frames("run.xyz --turntable 4 --frames all")
+        self.assertEqual(len(moving), 6)
+        self.assert_same(moving[5], circled[1])
+
+    def test_skip_existing_draws_only_what_is_missing(self):
+        line = f"run.xyz {TINY} --frames all -o f_#.png -o f_#.pfm --skip-existing"
+        self.spherule(f"render {line}")
+        expected = self.files("f_*")
+        Path("f_0.png").write_bytes(b"kept")
+        Path("f_1.png").write_bytes(b"")
+        os.remove("f_4.pfm")
+        stats = self.stats(line)
+        self.assertEqual((stats["frames"], stats["frames_skipped"]), (2, 4))
+        self.assert_same(self.files("f_*"), {**expected, "f_0.png": b"kept"})
+
+    def test_a_half_done_frame_is_not_taken_as_finished(self):
+        line = f"run.xyz {ENDLESS} -o f_#.pfm --skip-existing"
+        self.assertFalse(self.stats(f"{line} --frames all --time-limit 1e-9")["finished"])
+        self.assertEqual(self.files("f_*"), {})
+        self.spherule(f"render {line} --frames 3 --time-limit 1e-9")
+        self.assertEqual(list(self.files("f_*")), ["f_3.partial.pfm"])
+        self.assertEqual(self.stats(f"{line} --frames 3 --samples 2")["frames"], 1)
+        self.assertEqual(list(self.files("f_*")), ["f_3.pfm"])
+
+    def test_each_frame_has_its_own_checkpoint(self):
+        self.spherule("render run.xyz --size 32x24 --samples 1 --frames :2 --checkpoint c.ckpt")
+        self.assertEqual(sorted(self.files("*.ckpt")), ["c_0000.ckpt", "c_0001.ckpt"])
+        self.assert_same(self.frames("run.xyz --frames all --checkpoint c.ckpt"),
+                         self.frames("run.xyz --frames all"))
+
+
+@unittest.skipUnless(shutil.which("ffmpeg"), "ffmpeg is not installed")
+class Encoding(MovieTest):
+    def test_the_movie_holds_the_frames_in_order_whatever_its_size_and_name(self):
+        name = "-y pipe:1 $(touch x);%d.mp4"
+        self.spherule("render run.xyz --size 65x49 --samples 2 --frames ::-1 --background 3060c0"
+                      f" -o f_#.png --output='{name}'")
+        subprocess.run(["ffmpeg", "-v", "error", "-i", f"file:{name}", "g_%d.png"], check=True)
+        self.assertEqual(len(self.files("g_*")), 6)
+        pictures = [read_png(f"f_{number}.png") for number in range(6)]
+        for position in range(6):
+            decoded = read_png(f"g_{position + 1}.png")
+            self.assertEqual(decoded.shape, (50, 66, 3))
+            errors = [abs(decoded[:49, :65] - picture).mean() for picture in pictures]
+            self.assertEqual(errors.index(min(errors)), 5 - position)
+            self.assertLess(abs(decoded[0, 0] - (0x30, 0x60, 0xC0)).max(), 6)
+
+    def test_a_full_disk_leaves_the_old_movie(self):
+        Path("a.mp4").write_bytes(b"old")
+        self.refuses(f"render run.xyz {TINY} --frames all -o a.mp4", 1, "a.mp4: ffmpeg failed",
+                     preexec_fn=limit_file_size(1000))
+
+    def test_a_stopped_run_leaves_the_old_movie(self):
+        Path("a.mp4").write_bytes(b"old")
+        process = self.start(f"render run.xyz {ENDLESS} --frames all -o a.mp4"
+                             " --checkpoint c --checkpoint-every 0.01")
+        self.wait_for(process, Path("c_0000").exists)
+        process.send_signal(signal.SIGTERM)
+        self.assertIn("not written", self.finish(process, 143).stderr)
+        self.assertEqual(self.files("a.*"), {"a.mp4": b"old"})
+
+
+class BrokenEncoder(MovieTest):
+    def only_program(self, script):
+        os.makedirs("bin", exist_ok=True)
+        if script:
+            Path("bin/ffmpeg").write_text(f"#!/bin/sh\n{script}\n")
+            os.chmod("bin/ffmpeg", 0o755)
+        return {**os.environ, "PATH": os.path.abspath("bin")}
+
+    def test_only_movies_need_ffmpeg(self):
+        env = self.only_program(None)
+        self.refuses(f"render run.xyz {ENDLESS} --frames all -o a.mp4", 1, "ffmpeg", env=env)
+        self.spherule(f"render run.xyz {TINY} --frames all", env=env)
+
+    def test_a_dying_ffmpeg(self):
+        Path("a.mp4").write_bytes(b"old")
+        for script, cause in [
+            ("echo half; echo no encoder >&2; exit 1", "no encoder"),
+            ("read line; kill -KILL $$", "Killed"),
+            ("exit 0", "status 0"),
+        ]:
+            for size in ("8x8", "200x200"):  # less and more than a pipe holds
+                with self.subTest(script=script, size=size):
+                    self.refuses(f"render run.xyz --size {size} --samples 1 --frames :2 -o a.mp4",
+                                 1, "a.mp4", cause, env=self.only_program(script))

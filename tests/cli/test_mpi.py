@@ -1,0 +1,109 @@
+"""spherule-mpi gives spherule's bits on any number of ranks, and stops as one."""
+
+import json
+import os
+import signal
+from pathlib import Path
+
+from harness import ENDLESS, SPHERULE, TINY, CommandTest, read_pfm
+
+SPHERULE_MPI = os.environ["SPHERULE_MPI"]
+
+os.environ.update(
+    OMPI_ALLOW_RUN_AS_ROOT="1",
+    OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1",
+    OMPI_MCA_rmaps_base_oversubscribe="1",
+    PRTE_MCA_rmaps_default_mapping_policy=":oversubscribe",
+    # Shared memory only: looking for network cards takes longer than these renders.
+    OMPI_MCA_pml="ob1",
+    OMPI_MCA_btl="self,vader",
+    # Open MPI does not free all that it allocates.
+    ASAN_OPTIONS=os.environ.get("ASAN_OPTIONS", "") + ":detect_leaks=0",
+)
+
+
+def ranks(count, *wrapper):
+    return [os.environ["MPIEXEC"], "-n", str(count), *wrapper, SPHERULE_MPI]
+
+
+def shell(script):
+    """A wrapper that runs on each rank before the program, with $RANK set."""
+    return "sh", "-c", f'RANK=${{OMPI_COMM_WORLD_RANK:-$PMI_RANK}}; {script}; exec "$@"', "sh"
+
+
+class Mpi(CommandTest):
+    def assert_one_message(self, result, words):
+        ours = [line for line in result.stderr.splitlines() if line.startswith("spherule: ")]
+        self.assertEqual(len(ours), 1, result.stderr)
+        self.assertIn(words, ours[0])
+
+    def test_one_picture_on_1_2_3_and_5_ranks(self):
+        line = "demo:weekend --size 45x43 --samples 5 --threads 2"
+        alone = self.stats(f"{line} -o alone.pfm")
+        for count in (1, 2, 3, 5):
+            with self.subTest(count):
+                stats = self.stats(f"{line} -o shared.pfm", program=ranks(count))
+                self.assertEqual((stats["ranks"], stats["rays"]), (count, alone["rays"]))
+                self.assert_same(Path("shared.pfm").read_bytes(), Path("alone.pfm").read_bytes())
+
+    def test_checkpoints_move_between_rank_counts(self):
+        stop = f"demo:diffuse {ENDLESS} --checkpoint c --time-limit 1e-9"
+        first = self.stats(stop, program=ranks(2))
+        self.assertTrue(not first["finished"] and first["samples_taken"] > 0)
+        line = f"demo:diffuse --size 32x24 --samples {self.stats(stop)['samples_max'] + 9}"
+        self.assert_same(self.picture(f"{line} --checkpoint c", program=ranks(5)), self.picture(line))
+
+    def test_a_noise_level(self):
+        line = "demo:diffuse --size 37x29 --noise 0.002 --samples 5000"
+        self.assert_same(self.picture(line, program=ranks(3)), self.picture(line))
+
+    def test_a_movie_by_frames_and_by_rows(self):
+        line = f"render {self.write_trajectory()} {TINY} -o f_#.pfm --skip-existing"
+        self.spherule(f"{line} --frames all")
+        expected = self.files("f_*")
+        for frames, missing in (("all", (0, 1, 2, 4, 5)), ("3:5", (4,))):
+            for number in missing:
+                os.remove(f"f_{number}.pfm")
+            result = self.spherule(f"{line} --frames {frames} --stats -", program=ranks(3))
+            self.assertEqual(json.loads(result.stdout)["frames"], len(missing))
+            self.assert_same(self.files("f_*"), expected)
+
+    def test_an_mp4_gets_its_frames_in_order(self):
+        line = f"render {self.write_trajectory()} {TINY} --frames 0 --turntable 20"
+        os.mkdir("bin")
+        Path("bin/ffmpeg").write_text("#!/bin/sh\nexec cat\n")
+        os.chmod("bin/ffmpeg", 0o755)
+        finds_it = shell("PATH=$PWD/bin:$PATH")
+        self.spherule(f"{line} -o alone.mp4", program=[*finds_it, SPHERULE])
+        self.spherule(f"{line} -o shared.mp4", program=ranks(3, *finds_it))
+        self.assert_same(Path("shared.mp4").read_bytes(), Path("alone.mp4").read_bytes())
+
+    def test_a_signal_to_one_rank_stops_all_and_saves(self):
+        process = self.start(f"render demo:diffuse {ENDLESS} -o a.pfm --stats - --checkpoint c"
+                             " --checkpoint-every 0.01", program=ranks(3, *shell("echo $$ >pid$RANK")))
+        self.wait_for(process, Path("c").exists)
+        os.kill(int(Path("pid2").read_text()), signal.SIGTERM)
+        stopped = json.loads(self.finish(process, 143).stdout)
+        self.assertGreater(read_pfm("a.pfm").max(), 0.5)
+        line = f"demo:diffuse --size 32x24 --samples {stopped['samples_max'] + 1}"
+        self.assert_same(self.picture(f"{line} --checkpoint c"), self.picture(line))
+
+    def test_bad_usage_gets_one_message(self):
+        self.assert_one_message(self.spherule("render demo:diffuse --sampels 4", 2, program=ranks(3)),
+                                "--samples")
+
+    def test_an_input_that_one_rank_cannot_see(self):
+        os.mkdir("elsewhere")
+        program = ranks(3, *shell("[ $RANK != 1 ] || cd elsewhere"))
+        result = self.spherule(f"render {self.write_scene()} {ENDLESS}", 1, program=program)
+        self.assert_one_message(result, "rank 1: scene.json")
+
+    def test_a_failure_in_one_frame_stops_the_ranks_that_draw_others(self):
+        Path("c_0001").write_text("no checkpoint")
+        result = self.spherule(f"render demo:diffuse {ENDLESS} --turntable 9 --checkpoint c", 1,
+                               program=ranks(3))
+        self.assert_one_message(result, "c_0001")
+
+    def test_spherule_itself_does_not_link_mpi(self):
+        self.assertNotIn(b"libmpi", Path(SPHERULE).read_bytes())
+        self.assertIn(b"libmpi", Path(SPHERULE_MPI).read_bytes())

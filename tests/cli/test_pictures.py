@@ -1,0 +1,39 @@
+"""Outputs' names and formats."""
+
+import gzip
+import json
+import os
+from pathlib import Path
+
+from harness import TINY, CommandTest, read_pfm, read_png
+
+
+class Pictures(CommandTest):
+    def test_default_names(self):
+        os.mkdir("data")
+        text = Path(self.write_trajectory("data/a.b.xyz")).read_bytes()
+        Path("data/x.xyz.gz").write_bytes(gzip.compress(text))
+        Path("data/run#2 %s.xyz").write_bytes(text)
+        Path("data/dump").write_bytes(text)
+        for line in ("demo:shadows", "data/a.b.xyz", "data/x.xyz.gz", "'data/run#2 %s.xyz'",
+                     "data/dump --format xyz", "data/x.xyz.gz --frames 3",
+                     "demo:shadows --turntable 2"):
+            self.spherule(f"render {line} {TINY}")
+        self.assertEqual(set(self.files()), {
+            "shadows.png", "a.b.png", "x.png", "run#2 %s.png", "dump.png", "x_0003.png",
+            "shadows_0000.png", "shadows_0001.png"})
+
+    def test_one_render_gives_every_format(self):
+        self.spherule(f"render demo:diffuse {TINY} -o a.png -o a.JPG -o a.pfm -o a.hdr -o a.exr")
+        encoded = read_pfm("a.pfm").clip(0, 1) ** 0.5 * 255
+        self.assertLess(abs(read_png("a.png") - encoded).max(), 0.501)
+        self.assertLess(abs(read_png("a.JPG") - encoded).mean(), 5)
+        self.assertTrue(Path("a.hdr").read_bytes().startswith(b"#?RADIANCE"))
+        self.assertTrue(Path("a.exr").read_bytes().startswith(b"v/1\x01"))
+
+    def test_back_ends_and_thread_counts_give_the_same_bits(self):
+        line = "demo:weekend --size 37x19 --samples 3"
+        expected = self.picture(f"{line} --backend scalar --threads 1")
+        for index, backend in enumerate(json.loads(self.spherule("info --json").stdout)["backends"]):
+            self.assert_same(self.picture(f"{line} --backend {backend} --threads {index + 2}"),
+                             expected)
