@@ -1,8 +1,9 @@
 /* Delimited text: commas, semicolons, tabs or spaces, with or without a header. */
 #include "io/particles/csv_records.h"
+#include "io/particles/decimal_mark.h"
 #include "io/particles/format.h"
 #include "io/particles/number.h"
-#include "io/particles/standard_columns.h"
+#include "io/particles/standard_names.h"
 
 #define NO_POSITION SIZE_MAX
 
@@ -17,30 +18,22 @@ typedef struct TableStart {
 
 typedef struct Csv {
     CsvRecords records;
-    char mark;        /* the decimal mark of the coordinates, once one has been seen */
-    size_t mark_line; /* where it was seen */
+    DecimalMark mark;
 } Csv;
 
 static bool is_remark(const Record *record) {
     return span_starts_with(record_field(record, 0), "#");
 }
 
-/* The decimal mark that a field uses, or 0 if it has none. */
-static char mark_of(Span field, char delimiter) {
-    if (delimiter != ',' && memchr(field.data, ',', field.size))
-        return ',';
-    return memchr(field.data, '.', field.size) ? '.' : '\0';
-}
-
-static bool is_number(Span field, char delimiter) {
+static bool is_number(Span field) {
     double value;
-    return number_parse(field, mark_of(field, delimiter) == ',' ? ',' : '.', &value);
+    return number_parse(field, decimal_mark_of(field), &value);
 }
 
 /* Without a header, the position is the first three numbers that stand together. */
-static size_t find_position(const Record *record, char delimiter) {
+static size_t find_position(const Record *record) {
     for (size_t i = 0, run = 0; i < record->count; i++) {
-        run = is_number(record_field(record, i), delimiter) ? run + 1 : 0;
+        run = is_number(record_field(record, i)) ? run + 1 : 0;
         if (run == 3)
             return i - 2;
     }
@@ -54,9 +47,9 @@ static bool names_axes(const Record *record) {
     return axes >> 1 == 7;
 }
 
-static bool has_number(const Record *record, char delimiter) {
+static bool has_number(const Record *record) {
     for (size_t i = 0; i < record->count; i++)
-        if (is_number(record_field(record, i), delimiter))
+        if (is_number(record_field(record, i)))
             return true;
     return false;
 }
@@ -76,9 +69,9 @@ static TableStart find_start(CsvRecords *records, const Source *source, char del
         } else if (is_remark(record)) {
             continue;
         } else if (header.kind == START_LONE_HEADER) {
-            if (record->count >= 3 && has_number(record, delimiter))
+            if (record->count >= 3 && has_number(record))
                 return (TableStart){START_HEADER, delimiter, header.line};
-        } else if (find_position(record, delimiter) != NO_POSITION) {
+        } else if (find_position(record) != NO_POSITION) {
             return (TableStart){START_DATA, delimiter,
                                 width_before == record->count ? line_before : preview.line};
         }
@@ -127,19 +120,16 @@ static spherule_status declare_unnamed(const Record *record, Frame *frame, size_
     return frame_start_rows(frame, error);
 }
 
-/* Where both marks occur, one of them groups thousands, and 1.234 could be either. */
-static spherule_status check_mark(Csv *csv, char mark, Span field, size_t line,
-                                  spherule_error *error) {
-    if (!csv->mark) {
-        csv->mark = mark;
-        csv->mark_line = line;
-    }
-    if (mark == csv->mark || !is_number(field, csv->records.delimiter))
-        return SPHERULE_OK;
-    return FAIL_INPUT(error,
-                      "%s has '%c' where line %zu has '%c': use one decimal mark, and "
-                      "nothing between thousands",
-                      span_quote(field).text, mark, csv->mark_line, csv->mark);
+/* Remarks and a spreadsheet's total are no particles. A first value such as #ff8000 is no remark.
+ */
+static bool is_particle(const CsvRecords *records, const Frame *frame) {
+    const Record *record = &records->record;
+    const Span first = record_field(record, 0);
+    if (is_remark(record))
+        return record->count == frame->table.column_count && !frame->fields[0].is_position &&
+               records->delimiter != ' ';
+    return first.size == 0 || !is_letter(first.data[0]) ||
+           !(span_is_one_of(first, "total total: totals sum") || span_is(first, "grand total"));
 }
 
 static spherule_status put_row(Csv *csv, Frame *frame, size_t line, spherule_error *error) {
@@ -149,17 +139,15 @@ static spherule_status put_row(Csv *csv, Frame *frame, size_t line, spherule_err
     while (count > width && record_field(record, count - 1).size == 0)
         count--;
     if (count != width)
-        return FAIL_INPUT(error, "the row has %zu fields, but the table has %zu columns", count,
-                          width);
+        return FAIL_INPUT(error, "the table has %zu columns, but this row has %zu", width, count);
     TRY(frame_open_row(frame, error));
     for (size_t i = 0; i < width; i++) {
         if (!frame_keeps(frame, i))
             continue;
         const Span field = record_field(record, i);
-        const char mark = csv->records.delimiter == ',' ? '\0' : mark_of(field, ';');
-        if (mark && frame->fields[i].kind == FIELD_DOUBLE)
-            TRY(check_mark(csv, mark, field, line, error));
-        TRY(frame_put(frame, i, field, mark == ',' ? ',' : '.', error));
+        if (frame->fields[i].kind == FIELD_DOUBLE)
+            TRY(decimal_mark_observe(&csv->mark, field, line, error));
+        TRY(frame_put(frame, i, field, decimal_mark_of(field), error));
     }
     frame_close_row(frame);
     return SPHERULE_OK;
@@ -176,7 +164,7 @@ static spherule_status read_csv(void *state, Source *source, Frame *frame, bool 
     if (!*found)
         return SPHERULE_OK;
 
-    const size_t position = find_position(record, records->delimiter);
+    const size_t position = find_position(record);
     if (position == NO_POSITION || names_axes(record)) {
         /* A delimiter at the end of the header opens no column. */
         while (record_field(record, record->count - 1).size == 0)
@@ -187,13 +175,14 @@ static spherule_status read_csv(void *state, Source *source, Frame *frame, bool 
         TRY(declare_unnamed(record, frame, position, error));
     }
     while (record->count > 0) {
-        /* A row whose first value is a colour, "#ff8000", is no remark. */
-        if (!is_remark(record) || (record->count == frame->table.column_count &&
-                                   !frame->fields[0].is_position && records->delimiter != ' '))
+        if (is_particle(records, frame))
             TRY(put_row(csv, frame, source->line, error));
         TRY(csv_records_next(records, source, error));
     }
-    return SPHERULE_OK;
+    /* Semicolons are used because the comma is the decimal mark. */
+    if (records->delimiter == ';')
+        return SPHERULE_OK;
+    return decimal_mark_confirm(&csv->mark, source, error);
 }
 
 static void release_csv(void *state) { csv_records_free(&((Csv *)state)->records); }

@@ -4,12 +4,12 @@
 
 #include <stdio.h>
 
-static const Format *const FORMATS[] = {&XYZ_FORMAT, &LAMMPS_FORMAT, &PDB_FORMAT, &MMCIF_FORMAT,
-                                        &GRO_FORMAT, &PLY_FORMAT,    &CSV_FORMAT, &NPY_FORMAT};
-enum { FORMAT_COUNT = sizeof FORMATS / sizeof *FORMATS };
+static const Format *const FORMATS[] = {&XYZ_FORMAT,   &LAMMPS_FORMAT, &PDB_FORMAT,
+                                        &MMCIF_FORMAT, &GRO_FORMAT,    &PLY_FORMAT,
+                                        &CSV_FORMAT,   &NPY_FORMAT,    NULL};
 
 static const Format *find_by_name(Span name) {
-    for (size_t i = 0; i < FORMAT_COUNT; i++)
+    for (size_t i = 0; FORMATS[i]; i++)
         if (span_is(name, FORMATS[i]->name) || span_is_one_of(name, FORMATS[i]->extensions))
             return FORMATS[i];
     return NULL;
@@ -27,7 +27,7 @@ static const Format *find_by_path(const char *path) {
 }
 
 static const Format *find_by_signature(Span first_line) {
-    for (size_t i = 0; i < FORMAT_COUNT; i++) {
+    for (size_t i = 0; FORMATS[i]; i++) {
         const char *signature = FORMATS[i]->signature;
         if (signature && span_starts_with(first_line, signature))
             return FORMATS[i];
@@ -65,9 +65,9 @@ spherule_status format_choose(const char *name, const char *path, const Source *
     *format = name ? find_by_name(span_of(name)) : recognise(path, source);
     if (*format)
         return SPHERULE_OK;
-    char names[16 * FORMAT_COUNT];
+    char names[256] = "";
     size_t used = 0;
-    for (size_t i = 0; i < FORMAT_COUNT; i++)
+    for (size_t i = 0; FORMATS[i]; i++)
         used += (size_t)snprintf(names + used, sizeof names - used, "%s%s", i ? ", " : "",
                                  FORMATS[i]->name);
     if (name)

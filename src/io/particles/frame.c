@@ -1,7 +1,8 @@
 #include "io/particles/frame.h"
 
 #include "base/limits.h"
-#include "io/particles/standard_columns.h"
+#include "io/particles/standard_names.h"
+#include "io/particles/standard_values.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -19,7 +19,7 @@ static size_t utf8_sequence_size(Span text) {
 }
 
 char *labels_copy_text(Span text) {
-    char *const copy = malloc(2 * text.size + 1);
+    char *const copy = calloc(2 * text.size + 1, 1);
     if (!copy)
         return NULL;
     char *out = copy;
@@ -34,7 +34,6 @@ char *labels_copy_text(Span text) {
         }
         text = span_from(text, size ? size : 1);
     }
-    *out = '\0';
     return copy;
 }
 

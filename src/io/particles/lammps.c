@@ -44,7 +44,7 @@ static spherule_status read_box_line(Source *source, size_t count, double *numbe
 
 static spherule_status read_cell(Source *source, Span style, Cell *cell, spherule_error *error) {
     const bool general = accept_words(&style, "abc origin");
-    const bool tilted = accept_words(&style, "xy xz yz");
+    const bool tilted = memmem(style.data, style.size, "xy", 2) != NULL;
     double rows[3][4] = {{0}};
     for (size_t axis = 0; axis < 3; axis++)
         TRY(read_box_line(source, general ? 4 : tilted ? 3 : 2, rows[axis], error));
@@ -155,7 +155,7 @@ static spherule_status unscale(Frame *frame, const Positions *positions, const C
         axes[axis] = table->columns[positions->columns[axis]].values.data;
     for (size_t row = 0; row < table->rows; row++) {
         const double a = axes[0][row], b = axes[1][row], c = axes[2][row];
-        for (size_t axis = 0; axis < positions->dimensions; axis++) {
+        for (size_t axis = 0; axis < 3 && axis < positions->dimensions; axis++) {
             axes[axis][row] = cell->origin[axis] + a * cell->edges[0][axis] +
                               b * cell->edges[1][axis] + c * cell->edges[2][axis];
             frame->bad_value = !isfinite(axes[axis][row]);

@@ -1,10 +1,12 @@
-/* NumPy arrays: (N, 3) or (N, 4) numbers, or N records with named fields. One more dimension in
+/* NumPy arrays: N rows of numbers, or N records with named fields. One more dimension in
  * front counts frames. */
 #include "io/particles/format.h"
 #include "io/particles/npy_header.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+
+enum { MAX_PLAIN_WIDTH = 64 };
 
 typedef struct Npy {
     NpyHeader header;
@@ -22,7 +24,7 @@ static spherule_status fail_shape(const NpyHeader *header, spherule_error *error
     return FAIL_INPUT(error, "the array's shape is (%s), but must be %s", shape,
                       header->structured
                           ? "(N) or (frames, N), since it has named fields"
-                          : "(N, 3) or (N, 4), or (frames, N, 3 or 4); more columns need names");
+                          : "(N, 3 to 64) or (frames, N, 3 to 64), with a particle in each row");
 }
 
 static spherule_status read_header(Npy *npy, Source *source, spherule_error *error) {
@@ -35,7 +37,9 @@ static spherule_status read_header(Npy *npy, Source *source, spherule_error *err
     npy->frames = rank > frame_rank ? extents[0] : 1;
     npy->rows = extents[rank - frame_rank];
     npy->width = header->structured ? 1 : extents[rank - 1];
-    if (!header->structured && npy->width != 3 && npy->width != 4)
+    /* A wide array of a few rows is more likely one that holds x, y and z in its rows. */
+    if (!header->structured &&
+        (npy->width < 3 || npy->width > (npy->rows > 4 ? MAX_PLAIN_WIDTH : 4)))
         return fail_shape(header, error);
     if (npy->rows == 0 && npy->frames > 1)
         npy->frames = 0; /* or a few bytes could announce empty frames without end */
@@ -64,7 +68,7 @@ static spherule_status declare_columns(Npy *npy, Frame *frame, spherule_error *e
     for (size_t i = 0; i < (header->structured ? header->member_count : npy->width); i++) {
         NpyMember member = header->members[header->structured ? i : 0];
         if (!header->structured) {
-            member.name = span_of(PLAIN_NAMES[i]);
+            member.name = span_of(i < 3 || npy->width == 4 ? PLAIN_NAMES[i] : "");
             member.first.offset = header->fortran_order ? 0 : i * header->item_size;
         }
         TRY(add_columns(npy, frame, &member, error));

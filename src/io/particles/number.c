@@ -74,7 +74,7 @@ __attribute__((noinline)) static double convert_long(Span mantissa, uint64_t dig
         return 0;
     if (digit_count > DIGITS_IN_64_BITS || llabs(exponent) > LARGEST_EXACT_FIVE)
         return convert_any(mantissa, exponent);
-    if (exponent <= 0)
+    if (exponent < 0)
         return divide_exactly(digits, (int)-exponent);
     return (double)((Uint128)digits * power_of_five((int)exponent)) * power_of_two((int)exponent);
 }

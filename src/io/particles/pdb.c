@@ -79,6 +79,9 @@ static spherule_status read_pdb(void *state, Source *source, Frame *frame, bool 
             TRY(read_atom(frame, line, "ATOM", error));
         else if (span_starts_with(line, "HETATM"))
             TRY(read_atom(frame, line, "HETATM", error));
+        else if (span_starts_with(span_trim_start(line), "ATOM  ") ||
+                 span_starts_with(span_trim_start(line), "HETATM"))
+            return FAIL_INPUT(error, "the record is indented, but a PDB file's columns are fixed");
         else if (ends_frame(pdb, frame, line))
             return SPHERULE_OK;
     }

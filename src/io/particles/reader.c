@@ -1,7 +1,7 @@
 #include "io/particles/reader.h"
 
 #include "io/particles/format.h"
-#include "io/particles/standard_columns.h"
+#include "io/particles/standard_values.h"
 
 #include <stdlib.h>
 

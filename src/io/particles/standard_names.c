@@ -1,10 +1,6 @@
-#include "io/particles/standard_columns.h"
-
-#include "io/particles/elements.h"
-#include "io/particles/number.h"
+#include "io/particles/standard_names.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 static const char *const AXES[] = {"x", "y", "z"};
 static const char *const CHANNELS[] = {"red", "green", "blue"};
@@ -22,26 +18,43 @@ static const struct {
                  {"red", "red diffusered colorr", FIELD_DOUBLE},
                  {"green", "green diffusegreen colorg", FIELD_DOUBLE},
                  {"blue", "blue diffuseblue colorb", FIELD_DOUBLE},
-                 {"radius", "radius radii", FIELD_DOUBLE},
+                 {"radius", "radius radii scalarradius r", FIELD_DOUBLE},
                  {"diameter", "diameter", FIELD_DOUBLE},
                  {"element", "element species symbol symbols atomicnumber", FIELD_TEXT},
                  {"type", "type particletype atomtype typeid", FIELD_ANY}};
 
 enum { STANDARD_COUNT = sizeof STANDARDS / sizeof *STANDARDS, NO_MATCH = 1000 };
 
-/* A name without punctuation or a unit in brackets: "Pos. X (nm)" gives "PosX". */
+/* Takes the unit off a name such as "x (m)", "x [m]", "x_m" or "x/m". It is empty if there is none.
+ */
+static Span take_unit(Span *name) {
+    const bool bracketed = name->size > 0 && strchr(")]", name->data[name->size - 1]);
+    size_t start = name->size;
+    while (start > 0 && !strchr(bracketed ? "([" : "_/ ", name->data[start - 1]))
+        start--;
+    const Span unit = span_slice(*name, start, name->size - start - bracketed);
+    const bool is_unit =
+        start > 1 && unit.size > 0 &&
+        (bracketed
+             ? !is_digit(unit.data[0])
+             : span_is_one_of(unit, "km m cm mm um \xc2\xb5m nm pm angstrom px au pc kpc mpc"));
+    if (!is_unit)
+        return span_of("");
+    name->size = start - 1;
+    return unit;
+}
+
+/* A name without its unit and punctuation: "Pos. X (nm)" gives "PosX". */
 typedef struct Stem {
     char text[16];
     size_t size;
 } Stem;
 
 static Stem stem_of(Span name) {
+    (void)take_unit(&name);
     Stem stem = {0};
     for (size_t i = 0; i < name.size && stem.size < sizeof stem.text; i++) {
         const char c = name.data[i];
-        const bool is_index = i + 1 < name.size && is_digit(name.data[i + 1]);
-        if ((c == '(' || c == '[') && stem.size > 0 && !is_index)
-            break;
         if (is_letter(c) || is_digit(c) || (c & 0x80))
             stem.text[stem.size++] = c;
     }
@@ -104,6 +117,10 @@ static spherule_status name_standard(Frame *frame, size_t standard, spherule_err
     if (tied && is_position)
         return FAIL_INPUT(error, "two columns are named as the %s coordinate", name);
 
+    /* Beside a diameter, r is more likely a distance. */
+    if (span_is(span_of(frame->table.columns[best].name), "r") &&
+        table_find(&frame->table, "diameter"))
+        return SPHERULE_OK;
     Field *field = &frame->fields[best];
     const FieldKind kind = STANDARDS[standard].kind;
     if (kind == FIELD_DOUBLE && field->kind == FIELD_TEXT)
@@ -114,19 +131,29 @@ static spherule_status name_standard(Frame *frame, size_t standard, spherule_err
     return frame_rename_column(frame, best, name, error);
 }
 
-/* r is red beside g and b, and a radius on its own. */
+/* r is red beside g and b; on its own it is a spelling of the radius. */
 static spherule_status name_single_letters(Frame *frame, spherule_error *error) {
     const Table *table = &frame->table;
     const Column *letters[] = {table_find(table, "r"), table_find(table, "g"),
                                table_find(table, "b")};
-    if (letters[0] && letters[1] && letters[2]) {
-        if (table_find(table, "red"))
-            return SPHERULE_OK;
-        for (size_t i = 0; i < 3; i++)
-            TRY(frame_rename_column(frame, (size_t)(letters[i] - table->columns), CHANNELS[i],
-                                    error));
-    } else if (letters[0] && !table_find(table, "radius") && !table_find(table, "diameter")) {
-        return frame_rename_column(frame, (size_t)(letters[0] - table->columns), "radius", error);
+    for (size_t i = 0; i < 3 && letters[0] && letters[1] && letters[2]; i++)
+        TRY(frame_rename_column(frame, (size_t)(letters[i] - table->columns), CHANNELS[i], error));
+    return SPHERULE_OK;
+}
+
+/* Lengths are used as they stand, so they must share a unit. */
+static spherule_status check_units(const Table *table, spherule_error *error) {
+    static const char *const LENGTHS[] = {"x", "y", "z", "radius", "diameter"};
+    Span first = span_of("");
+    for (size_t i = 0; i < sizeof LENGTHS / sizeof *LENGTHS; i++) {
+        const Column *column = table_find(table, LENGTHS[i]);
+        Span name = span_of(column && column->name_in_file ? column->name_in_file : "");
+        const Span unit = take_unit(&name);
+        if (first.size == 0)
+            first = unit;
+        else if (unit.size > 0 && !span_equal(unit, first))
+            return FAIL_INPUT(error, "%s is in %s, but another length is in %s: use one unit",
+                              LENGTHS[i], span_quote(unit).text, span_quote(first).text);
     }
     return SPHERULE_OK;
 }
@@ -135,88 +162,5 @@ spherule_status standard_name_columns(Frame *frame, spherule_error *error) {
     TRY(name_single_letters(frame, error));
     for (size_t standard = 0; standard < STANDARD_COUNT; standard++)
         TRY(name_standard(frame, standard, error));
-    return SPHERULE_OK;
-}
-
-static bool find_channels(Table *table, Column *channels[3]) {
-    for (size_t i = 0; i < 3; i++) {
-        const Column *column = table_find(table, CHANNELS[i]);
-        if (!column || column->type == COLUMN_TEXT)
-            return false;
-        channels[i] = &table->columns[column - table->columns];
-    }
-    return true;
-}
-
-void standard_keep_colors_together(Table *table) {
-    Column *channels[3];
-    if (find_channels(table, channels) &&
-        (channels[0]->kept || channels[1]->kept || channels[2]->kept))
-        channels[0]->kept = channels[1]->kept = channels[2]->kept = true;
-}
-
-/* Colours run to 1, 255 or 65535. A little past 1 is rounding or overexposure. */
-static double guess_full_scale(Column *const channels[3], size_t rows) {
-    double largest = 0;
-    for (size_t i = 0; i < 3; i++)
-        for (size_t row = 0; row < rows; row++)
-            if (column_number(channels[i], row) > largest)
-                largest = column_number(channels[i], row);
-    return largest < 2 ? 1 : largest <= 256 ? 255 : 65535;
-}
-
-static void scale_colors(Frame *frame) {
-    Table *table = &frame->table;
-    Column *channels[3];
-    if (!find_channels(table, channels) || !channels[0]->kept)
-        return;
-    double full_scale = frame->fields[channels[0] - table->columns].full_scale;
-    if (full_scale == 0)
-        full_scale = guess_full_scale(channels, table->rows);
-    for (size_t i = 0; i < 3; i++) {
-        for (size_t row = 0; row < table->rows; row++) {
-            const double scaled = column_number(channels[i], row) / full_scale;
-            const double value = scaled < 0 ? 0 : scaled > 1 ? 1 : scaled;
-            if (channels[i]->type == COLUMN_FLOAT)
-                ((float *)channels[i]->values.data)[row] = (float)value;
-            else
-                ((double *)channels[i]->values.data)[row] = value;
-        }
-    }
-}
-
-static Span usual_spelling(const char *label) {
-    uint64_t number;
-    if (!number_parse_count(span_of(label), &number))
-        number = (uint64_t)element_of_label(span_of(label));
-    return span_of(number >= 1 && number <= ELEMENT_COUNT ? element_symbol((int)number) : label);
-}
-
-/* "FE", "Fe2+" and "26" become one label, "Fe". */
-static spherule_status spell_elements(Column *column, size_t rows, spherule_error *error) {
-    Column written = *column;
-    column->labels = NULL;
-    column->label_count = 0;
-    LabelIndex index = {0};
-    uint32_t *renumbered = calloc(written.label_count, sizeof *renumbered);
-    bool ok = renumbered != NULL;
-    for (uint32_t i = 0; ok && i < written.label_count; i++)
-        ok = labels_intern(&index, column, usual_spelling(written.labels[i]), &renumbered[i]);
-    uint32_t *labels = column->values.data;
-    if (ok && column->label_count < written.label_count)
-        for (size_t row = 0; row < rows; row++)
-            labels[row] = renumbered[labels[row]];
-    free(renumbered);
-    labels_index_free(&index);
-    labels_free(&written);
-    return ok ? SPHERULE_OK : FAIL_MEMORY(error, "the elements");
-}
-
-spherule_status standard_convert_values(Frame *frame, spherule_error *error) {
-    scale_colors(frame);
-    Table *table = &frame->table;
-    const Column *element = table_find(table, "element");
-    if (!element || element->label_count == 0)
-        return SPHERULE_OK;
-    return spell_elements(&table->columns[element - table->columns], table->rows, error);
+    return check_units(&frame->table, error);
 }

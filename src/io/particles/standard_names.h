@@ -1,4 +1,4 @@
-/* The columns that table.h promises, from the names and values that files really use. */
+/* The columns that table.h promises, from the names that files really use. */
 #pragma once
 
 #include "io/particles/frame.h"
@@ -11,9 +11,3 @@ const char *const *standard_components(Span name);
 
 /* Renames the standard columns and sets their kinds. Fails unless x, y and z are among them. */
 spherule_status standard_name_columns(Frame *frame, spherule_error *error);
-
-/* Keeps all of red, green and blue if one is kept, since they share a scale. */
-void standard_keep_colors_together(Table *table);
-
-/* Once the rows are in: brings colours into 0 to 1, and elements into their usual spelling. */
-spherule_status standard_convert_values(Frame *frame, spherule_error *error);

@@ -1,0 +1,11 @@
+/* Each file's tests. They return the number that failed. */
+#pragma once
+
+int run_binary_tests(void);
+int run_csv_tests(void);
+int run_lammps_tests(void);
+int run_molecule_tests(void);
+int run_number_tests(void);
+int run_reader_tests(void);
+int run_sample_tests(void);
+int run_xyz_tests(void);

@@ -1,0 +1,139 @@
+#include "reading.h"
+
+#include <ftw.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+#include <zlib.h>
+
+static char scratch_folder[4096];
+
+int enter_scratch_folder(void **state) {
+    (void)state;
+    const char *parent = getenv("TMPDIR");
+    (void)snprintf(scratch_folder, sizeof scratch_folder, "%s/spherule-XXXXXX",
+                   parent ? parent : "/tmp");
+    return mkdtemp(scratch_folder) ? chdir(scratch_folder) : -1;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
+    (void)status, (void)kind, (void)walk;
+    return remove(path);
+}
+
+int leave_scratch_folder(void **state) {
+    (void)state;
+    return chdir("/") || nftw(scratch_folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+}
+
+const char *write_file(const char *name, Span content) {
+    (void)unlink(name); /* some file systems flush a file that is overwritten */
+    FILE *file = fopen(name, "wb");
+    assert_non_null(file);
+    assert_int_equal(fwrite(content.data, 1, content.size, file), content.size);
+    assert_int_equal(fclose(file), 0);
+    return name;
+}
+
+char *gzip_bytes(Span content, size_t *size) {
+    z_stream stream = {0};
+    assert_int_equal(deflateInit2(&stream, 1, Z_DEFLATED, 16 + MAX_WBITS, 8, 0), Z_OK);
+    stream.avail_out = (uInt)deflateBound(&stream, content.size);
+    char *packed = malloc(stream.avail_out);
+    stream.next_out = (Bytef *)packed;
+    stream.next_in = (Bytef *)content.data;
+    stream.avail_in = (uInt)content.size;
+    assert_int_equal(deflate(&stream, Z_FINISH), Z_STREAM_END);
+    *size = stream.total_out;
+    (void)deflateEnd(&stream);
+    return packed;
+}
+
+static void append(Reading *reading, const char *text) {
+    const size_t used = strlen(reading->values);
+    (void)snprintf(reading->values + used, sizeof reading->values - used, "%s", text);
+}
+
+static void list_value(Reading *reading, const Column *column, size_t row) {
+    char number[32];
+    if (!column) {
+        append(reading, "!");
+    } else if (column->type == COLUMN_TEXT) {
+        const char *label = column->labels[column_label_index(column, row)];
+        append(reading, label[0] ? label : "_");
+    } else {
+        (void)snprintf(number, sizeof number, column->type == COLUMN_FLOAT ? "%.6g" : "%.12g",
+                       column_number(column, row) + 0.0);
+        append(reading, isnan(column_number(column, row)) ? "nan" : number);
+    }
+}
+
+static void list_frame(Reading *reading, const Table *table, const ColumnChoice *choice) {
+    append(reading, reading->frames > 0 ? "; " : "");
+    for (size_t row = 0; row < table->rows; row++) {
+        for (size_t i = 0; i < choice->count; i++) {
+            append(reading, i > 0 ? " " : row > 0 ? ", " : "");
+            list_value(reading, table_find(table, choice->names[i]), row);
+        }
+    }
+}
+
+Reading read_path(const char *path, const char *format, const char *columns) {
+    char words[256];
+    const char *names[32];
+    ColumnChoice choice = {.names = names};
+    (void)snprintf(words, sizeof words, "%s", columns ? columns : "");
+    for (char *name = strtok(words, " "); name; name = strtok(NULL, " "))
+        names[choice.count++] = name;
+
+    ParticleReader *reader;
+    spherule_error error = {""};
+    Reading reading = {.status = particle_reader_open(path, format, &reader, &error)};
+    for (bool found = true; reading.status == SPHERULE_OK && found; reading.frames += found) {
+        Table table = {0};
+        reading.status = columns ? particle_reader_next(reader, &choice, &table, &found, &error)
+                                 : particle_reader_skip(reader, &found, &error);
+        if (found && choice.count > 0)
+            list_frame(&reading, &table, &choice);
+        table_free(&table);
+    }
+    const char *warning = reader ? particle_reader_warning(reader) : NULL;
+    (void)snprintf(reading.message, sizeof reading.message, "%s",
+                   warning ? warning : error.message);
+    particle_reader_close(reader);
+    return reading;
+}
+
+void check_values(const char *path, const char *columns, const char *expected, const char *file,
+                  int line) {
+    const Reading reading = read_path(path, NULL, columns), skipping = read_path(path, NULL, NULL);
+    _assert_string_equal(reading.message, "", file, line);
+    _assert_string_equal(reading.values, expected, file, line);
+    _assert_string_equal(skipping.message, "", file, line);
+    _assert_int_equal(skipping.frames, reading.frames, file, line);
+}
+
+static void check_message(const Reading *reading, const char *path, const char *expected,
+                          const char *file, int line) {
+    if (!strstr(reading->message, expected) || strstr(reading->message, path) != reading->message) {
+        print_error("\"%s\" lacks the file's name or \"%s\"\n", reading->message, expected);
+        _fail(file, line);
+    }
+}
+
+void check_refusal(const char *path, const char *expected, const char *file, int line) {
+    const Reading reading = read_path(path, NULL, "radius");
+    check_message(&reading, path, expected, file, line);
+    _assert_int_equal(reading.status, SPHERULE_BAD_INPUT, file, line);
+}
+
+void check_warning(const char *path, size_t frames, const char *expected, const char *file,
+                   int line) {
+    for (int skips = 0; skips < 2; skips++) {
+        const Reading reading = read_path(path, NULL, skips ? NULL : "");
+        check_message(&reading, path, expected, file, line);
+        _assert_int_equal(reading.status, SPHERULE_OK, file, line);
+        _assert_int_equal(reading.frames, frames, file, line);
+    }
+}

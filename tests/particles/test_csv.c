@@ -1,0 +1,115 @@
+/* Delimited text. */
+#include "groups.h"
+#include "reading.h"
+
+static void assert_two_points(const char *text) {
+    assert_reads("a.csv", text, "x y z", "1.5 2 3, 4 5 -6.25");
+}
+
+static void delimiters_are_found(void **state) {
+    (void)state;
+    assert_two_points("x,y,z\n1.5,2,3\n4,5,-6.25");
+    assert_two_points("x, y, z\n1.5, 2, 3\n4, 5, -6.25\n");
+    assert_two_points("sep=;\nx;y;z\n1,5;2;3\n4;5;-6,25\n");
+    assert_two_points("x;y;z\n1.5;2;3\n4;5;-6.25\n");
+    assert_two_points("x\ty\tnote\tz\n1,5\t2\t\t3\n4\t5\ta, b\t-6,25\n");
+    assert_two_points("  x    y\tz\n1.5 \t 2  3  \n\t4 5 -6.25\n");
+    assert_two_points("\"x\",\"y\",\"z\"\n\"1,5\",\"2\",\"3\"\n\"4\",\"5\",\"-6,25\"\n");
+}
+
+static void the_header_is_optional(void **state) {
+    (void)state;
+    assert_two_points("1.5,2,3\n4,5,-6.25\n");
+    assert_two_points("1,5;2;3\n4;5;-6,25\n");
+    assert_two_points("1,5 2 3\n4 5 -6,25\n");
+    assert_reads("a.csv", "C,1,2,3,9\n", "x column1 column5 radius", "1 C 9 !");
+}
+
+static void what_surrounds_the_table_is_passed_over(void **state) {
+    (void)state;
+    assert_two_points("Survey 3,,\nrun,7,\n,,\nx,y,z\n\n1.5,2,3\n,,\n# moved\n4,5,-6.25\n");
+    assert_two_points("Values of x y z\n1.5,2,3\n4,5,-6.25\n");
+    assert_two_points("# made by a script\n# x y z\n1.5 2 3\n4 5 -6.25\n");
+    assert_two_points("x,y,z,\n1.5,2,3,\n4,5,-6.25\n");
+    assert_two_points(",x,y,z\n0,1.5,2,3\n1,4,5,-6.25\nTotal,5.5,7,-3.25\n");
+    assert_two_points("hue,x,y,z\n#ff8000,1.5,2,3\n#000000,4,5,-6.25\n");
+}
+
+static void coordinates_have_many_names(void **state) {
+    (void)state;
+    assert_two_points("Z,Y,X\n3,2,1.5\n-6.25,5,4\n");
+    assert_two_points("x (m),y [m],Z(m)\n1.5,2,3\n4,5,-6.25\n");
+    assert_two_points("Points:0,Points:1,Points:2\n1.5,2,3\n4,5,-6.25\n");
+    assert_two_points("x_nm,y/nm,z nm\n1.5,2,3\n4,5,-6.25\n");
+    assert_two_points("//X Y Z\n1.5 2 3\n4 5 -6.25\n");
+    assert_two_points("pos_x,Position.Y,z_coord,x[1]\n1.5,2,3,0\n4,5,-6.25,0\n");
+    assert_reads("a.csv", "x,y,z\n4320978.615,0,0\n", "x", "4320978.615");
+}
+
+static void sizes_and_colors_are_recognised(void **state) {
+    (void)state;
+    assert_reads("a.csv", "x,y,z,Intensity\n0,0,0,7\n", "radius intensity", "! 7");
+    assert_reads("a.csv", "x,y,z,r\n0,0,0,7\n0,0,0,\n", "radius r", "7 7, nan nan");
+    assert_reads("a.csv", "x,y,z,r,diameter\n0,0,0,7,1\n", "radius diameter", "! 1");
+    assert_reads("a.csv", "x,y,z,R,G,B\n0,0,0,1,51,255\n", "radius green", "! 0.2");
+    assert_reads("a.csv", "x,y,z,red,green,blue\n0,0,0,0.5,1.01,-1\n", "red green blue", "0.5 1 0");
+    assert_reads("a.csv", "x,y,z,red,green,blue\n0,0,0,13107,65535,0\n", "red", "0.2");
+}
+
+static void columns_are_numbers_until_they_are_text(void **state) {
+    (void)state;
+    assert_reads(
+        "a.csv",
+        "x,y,z,a,b\n0,0,0,n/a,12\n0,0,0,2,NA\n0,0,0,,\"say \"\"hi\"\",\nthen\"\n0,0,0,3,12\n",
+        "a b", "nan 12, 2 NA, nan say \"hi\", then, 3 12");
+}
+
+static void text_becomes_valid_utf8(void **state) {
+    (void)state;
+    assert_reads("a.csv", "x,y,z,\xb5m\n0,0,0,\xe9\n0,0,0,\xc3\xa9\n0,0,0,\xed\xa0\x80\n",
+                 "\xc2\xb5m", "\xc3\xa9, \xc3\xa9, \xc3\xad\xc2\xa0\xc2\x80");
+}
+
+static void doubtful_numbers_are_refused(void **state) {
+    (void)state;
+    assert_refused("a.csv", "x;y;z\n1,5;0;0\n1.234;0;0\n",
+                   "line 3: '1.234' and '1,5' on line 2 differ");
+    assert_refused("a.csv", "x,y,z\n0,0,0\n\"1,234\",0,0\n0,0,0\n",
+                   "line 3: the comma in '1,234' may mark");
+    assert_refused("a.csv", "x;y;z\n1.234,5;0;0\n", "line 2: x is '1.234,5'");
+    assert_reads("a.csv", "x;y;z\n1,234;0;0\n", "x", "1.234");
+    assert_reads("a.csv", "x\ty\tz\n1,234\t0,567\t0\n", "x", "1.234");
+}
+
+static void faults_are_placed(void **state) {
+    (void)state;
+    assert_refused("a.csv", "", "no particles");
+    assert_refused("a.csv", "east,north,up\n1,2,3\n",
+                   "line 1: there is no x coordinate among the columns ('east', 'north', 'up')");
+    assert_refused("a.csv", "x,y,radius\n1,2,3\n", "no z coordinate");
+    assert_refused("a.csv", "x (m),y,z,r (mm)\n1,2,3,4\n",
+                   "radius is in 'mm', but another length is in 'm'");
+    assert_refused("a.csv", "x,y,z,x\n1,2,3,4\n", "two columns");
+    assert_refused("a.csv", "x,y,z\n1,2,3\n1,2",
+                   "line 3: the table has 3 columns, but this row has 2");
+    assert_refused("a.csv", "x,y,z\n1,5,2,5,3,5\n",
+                   "line 2: the table has 3 columns, but this row has 6");
+    assert_refused("a.csv", "x,y,z\n1,n/a,3\n", "line 2: y is 'n/a'");
+    assert_refused("a.csv", "x,y,z\n1,2,NaN\n", "line 2: z is NaN");
+    assert_refused("a.csv", "x,y,z,a\n1,2,3,\"open\n4,5,6,b\n", "line 2: a quote that opens here");
+}
+
+int run_csv_tests(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(delimiters_are_found),
+        cmocka_unit_test(the_header_is_optional),
+        cmocka_unit_test(what_surrounds_the_table_is_passed_over),
+        cmocka_unit_test(coordinates_have_many_names),
+        cmocka_unit_test(sizes_and_colors_are_recognised),
+        cmocka_unit_test(columns_are_numbers_until_they_are_text),
+        cmocka_unit_test(text_becomes_valid_utf8),
+        cmocka_unit_test(doubtful_numbers_are_refused),
+        cmocka_unit_test(faults_are_placed),
+    };
+    return cmocka_run_group_tests_name("csv", tests, enter_scratch_folder, leave_scratch_folder);
+}

@@ -1,0 +1,88 @@
+/* XYZ and extended XYZ. */
+#include "groups.h"
+#include "reading.h"
+
+static void plain_frames_may_change_and_carry_more_fields(void **state) {
+    (void)state;
+    assert_reads("a.xyz",
+                 " 2 \n\nC 1 2 3 0.5 more\n8\t4\t5\t6\n0\n\n1 atom\n3\nN 1D1 .5 -1e-1\n\n\n",
+                 "element x y z", "C 1 2 3, O 4 5 6; ; N 10 0.5 -0.1");
+}
+
+static void elements_get_their_usual_spelling(void **state) {
+    (void)state;
+    assert_reads("a.xyz",
+                 "7\n\nFE 0 0 0\nFe2+ 0 0 0\nc12 0 0 0\n26 0 0 0\nbead 0 0 0\n0 0 0 0\nNA 0 0 0",
+                 "element", "Fe, Fe, C, Fe, bead, 0, Na");
+}
+
+static void properties_place_the_columns_in_every_frame(void **state) {
+    (void)state;
+    assert_reads("a.xyz",
+                 "1\nProperties=f:R:2:pos:R:3:species:S:1:ok:L:1\n8 9 1 2 3 Si T\n"
+                 "1\nproperties = \"Z:I:1:pos:R:3:radii:R:1\"\n6 4 5 7 0.5\n",
+                 "element x z f[2] ok radius", "Si 1 3 9 T !; C 4 7 ! ! 0.5");
+}
+
+static void properties_are_not_found_inside_other_values(void **state) {
+    (void)state;
+    assert_reads("a.xyz",
+                 "1\nnote=\"a \\\" Properties=a:R:9\" m=[[1, 2], [Properties=b:R:1]] flag "
+                 "Properties=pos:R:3:species:S:1\n1 2 3 H\n",
+                 "element x", "H 1");
+    assert_reads("a.xyz", "1\nthe \"ion's Properties = unknown\nH 1 2 3\n", "element x", "H 1");
+}
+
+static void a_scanners_xyz_is_delimited_text(void **state) {
+    (void)state;
+    assert_reads("scan.xyz", "1 2 3 200\n4.5 5 6 201\n", "x y z", "1 2 3, 4.5 5 6");
+}
+
+static void faults_are_placed(void **state) {
+    (void)state;
+    assert_refused("a.xyz", "two\n\n", "line 1: expected the number of atoms, not 'two'");
+    assert_refused("a.xyz", "-1\n\n", "line 1: expected the number of atoms");
+    assert_refused("a.xyz", "1\n\n6 0 0 0\n6 1 1 1\n", "line 4: expected the number of atoms");
+    assert_refused("a.xyz", "2\n\nC 0 0 0\n",
+                   "line 3: the file ends after 1 of the 2 particles that line 1");
+    assert_refused("a.xyz", "900000000\n\nC 0 0 0\n", "line 1: the file is too short");
+    assert_refused("a.xyz", "99999999999999999999999\n\n", "line 1: a count of");
+    assert_refused("a.xyz", "1\n\nC 0 nan 0\n", "line 3: y is NaN");
+    assert_refused("a.xyz", "1\n\nC 0 0 1e999\n", "line 3: z is infinite");
+    assert_refused("a.xyz", "1\n\nC 0 1,5 0\n", "line 3: y is '1,5', which is not a number");
+    assert_refused("a.xyz", "1\n\nC 0 0\n", "line 3: the row has only 3 of its 4 fields");
+    assert_refused("a.xyz", "1\nProperties=pos:R:3\n0 0 0 0\n", "line 3: the row has more than");
+    assert_refused("a.xyz", "1\nProperties=pos:Q:3\n0 0 0\n", "line 2: Properties needs");
+    assert_refused("a.xyz", "1\nProperties=pos:S:3\n0 0 0\n", "x is declared as text");
+    assert_refused("a.xyz", "1\nProperties=v:R:3\n0 0 0\n", "no x coordinate");
+    assert_refused("a.xyz", "1\nProperties=v:R:999999999999\n0\n", "more than 16384 columns");
+}
+
+#define FREE_FRAME "2\n\nC 0 0 0.125\nC 0 0 0.375\n"
+#define FIXED_FRAME "2\n\nC 0 0 0.100\nC 0 0 0.375\n"
+
+static void a_last_line_without_a_break_is_judged_by_the_rows_before(void **state) {
+    (void)state;
+    assert_reads("a.xyz", "2\n\nC 0 0 0.100\nC 0 0 0.3", "z", "0.1, 0.3");
+    assert_reads("a.xyz", FIXED_FRAME "2\n\nC 0 0 0.100\nC 0 0 0.375", "z",
+                 "0.1, 0.375; 0.1, 0.375");
+    assert_warns("a.xyz", FIXED_FRAME "2\n\nC 0 0 0.100\nC 0 0 0.37", 1,
+                 "line 8: the file is cut off after 1 whole frame");
+    assert_warns("a.xyz", FREE_FRAME "2\n\nC 0 0 0.125\nC 0 0 1e-", 1, "'1e-', is cut short");
+    assert_warns("a.xyz", FREE_FRAME "2\n\nC 0 0 0.125\nC 0 0 0.37", 2,
+                 "line 8: frame 1 may be cut off");
+    assert_refused("a.xyz", FREE_FRAME "2\n\nC 0 0 0.125\nC nan 0 0.375", "line 8: x is NaN");
+}
+
+int run_xyz_tests(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(plain_frames_may_change_and_carry_more_fields),
+        cmocka_unit_test(elements_get_their_usual_spelling),
+        cmocka_unit_test(properties_place_the_columns_in_every_frame),
+        cmocka_unit_test(properties_are_not_found_inside_other_values),
+        cmocka_unit_test(a_scanners_xyz_is_delimited_text),
+        cmocka_unit_test(faults_are_placed),
+        cmocka_unit_test(a_last_line_without_a_break_is_judged_by_the_rows_before),
+    };
+    return cmocka_run_group_tests_name("xyz", tests, enter_scratch_folder, leave_scratch_folder);
+}
