@@ -15,14 +15,15 @@ static json_t *parse_false(const char *text) {
     return json_false();
 }
 
-static json_t *parse_whole(const char *text) {
-    long long number;
-    return parse_integer(text, &number) ? json_integer(number) : NULL;
-}
-
 static json_t *parse_number(const char *text) {
     double number;
     return parse_real(text, &number) ? json_real(number) : NULL;
+}
+
+/* Any other number is passed on too, for the scene to refuse with the range that it takes. */
+static json_t *parse_whole(const char *text) {
+    long long number;
+    return parse_integer(text, &number) ? json_integer(number) : parse_number(text);
 }
 
 static json_t *parse_side(const char *text, int side) {

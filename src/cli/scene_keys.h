@@ -12,4 +12,13 @@ spherule_status scene_key_set(spherule_scene *scene, const char *key, json_t *va
 /* A new reference, or NULL if the scene leaves the key out. */
 json_t *scene_key_get(const spherule_scene *scene, const char *key);
 
+typedef struct EntryKey {
+    char text[64];
+} EntryKey;
+
+/* "particles[index].name", or the entry itself if `name` is "". */
+EntryKey scene_entry_key(size_t index, const char *name);
+
+size_t scene_entry_count(const spherule_scene *scene);
+
 double scene_key_number(const spherule_scene *scene, const char *key, double absent);

@@ -4,7 +4,6 @@
 #include "cli/option_values.h"
 #include "cli/scene_keys.h"
 
-#include <stdio.h>
 #include <string.h>
 
 const OptionGroup image_options = {
@@ -122,25 +121,15 @@ static spherule_status gather(const Arguments *arguments, const Binding *binding
 /* Overrides some keys of each entry's colours or radii, and keeps the others. */
 static spherule_status set_keyed(spherule_scene *scene, const char *key, json_t *value,
                                  spherule_error *error) {
-    json_t *entries = scene_key_get(scene, "particles");
-    const char *name = key + strlen(EVERY_ENTRY);
+    const size_t count = scene_entry_count(scene);
     spherule_status status = SPHERULE_OK;
-    for (size_t i = 0; i < json_array_size(entries) && status == SPHERULE_OK; i++) {
-        char entry_key[64];
-        (void)snprintf(entry_key, sizeof entry_key, "particles[%zu].%s", i, name);
-        json_t *own = json_incref(json_object_get(json_array_get(entries, i), name));
-        status = scene_key_set(scene, entry_key, merge_keyed(own, json_deep_copy(value)), error);
+    for (size_t i = 0; i < count && status == SPHERULE_OK; i++) {
+        const EntryKey own = scene_entry_key(i, key + strlen(EVERY_ENTRY));
+        json_t *merged = merge_keyed(scene_key_get(scene, own.text), json_deep_copy(value));
+        status = scene_key_set(scene, own.text, merged, error);
     }
-    json_decref(entries);
     json_decref(value);
     return status;
-}
-
-static bool has_particles(const spherule_scene *scene) {
-    json_t *entries = scene_key_get(scene, "particles");
-    const bool any = json_array_size(entries) > 0;
-    json_decref(entries);
-    return any;
 }
 
 /* What follows the binding's key where a message names it as the place of a fault, or NULL. */
@@ -176,7 +165,7 @@ static spherule_status apply(const Arguments *arguments, const Binding *binding,
     if (!value)
         return SPHERULE_OK;
     spherule_status status;
-    if (strstr(binding->key, EVERY_ENTRY) && !has_particles(scene)) {
+    if (strstr(binding->key, EVERY_ENTRY) && scene_entry_count(scene) == 0) {
         json_decref(value);
         status = FAIL(error, SPHERULE_BAD_INPUT, "this input has no particle file to apply it to");
     } else if (json_is_object(value)) {
@@ -206,6 +195,8 @@ spherule_status scene_open_with_options(const char *input, const Arguments *argu
     TRY(spherule_scene_open(input, arguments_value(arguments, "format"), scene, error));
     spherule_scene_on_note(*scene, print_note, NULL);
     spherule_status status = SPHERULE_OK;
+    if (arguments_has(arguments, "turntable")) /* the scene's step is one of another circle */
+        status = spherule_scene_set(*scene, "camera.turn", NULL, error);
     for (size_t i = 0; i < BINDING_COUNT && status == SPHERULE_OK; i++)
         status = apply(arguments, &bindings[i], *scene, error);
     if (status != SPHERULE_OK) {

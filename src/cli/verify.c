@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "cli/machine_options.h"
 #include "cli/progress.h"
+#include "cli/render/sequence.h"
 #include "cli/scene_keys.h"
 #include "cli/scene_options.h"
 
@@ -113,7 +114,22 @@ static spherule_status verify_scene(Verification *verification, const char *inpu
         free(other.rgba);
     }
     free(reference.rgba);
-    return scene_blame_option(verification->arguments, status, error);
+    return status;
+}
+
+static spherule_status verify_frames(Verification *verification, const Job *job,
+                                     spherule_scene *scene, spherule_error *error) {
+    Sequence sequence;
+    TRY(sequence_plan(job, scene, &sequence, error));
+    for (long long index = 0; index < sequence.numbers.count; index++) {
+        const long long number = sequence_number(&sequence, index);
+        Path label;
+        (void)snprintf(label.text, sizeof label.text,
+                       job->frames || sequence.turns ? "%s, frame %lld" : "%s", job->input, number);
+        TRY(sequence_pose(&sequence, number, scene, error));
+        TRY(verify_scene(verification, label.text, scene, error));
+    }
+    return SPHERULE_OK;
 }
 
 /* Quick for the scalar reference, and no multiple of any back end's lanes. */
@@ -131,13 +147,15 @@ static spherule_status shrink(const Arguments *arguments, spherule_scene *scene,
 static spherule_status verify_input(Verification *verification, const char *input,
                                     spherule_error *error) {
     const Arguments *arguments = verification->arguments;
+    Job job;
+    TRY(job_read_frames(arguments, input, &job, error));
     spherule_scene *scene;
     TRY(scene_open_with_options(input, arguments, &scene, error));
     spherule_status status = arguments->input_count ? SPHERULE_OK : shrink(arguments, scene, error);
     if (status == SPHERULE_OK)
-        status = verify_scene(verification, input, scene, error);
+        status = verify_frames(verification, &job, scene, error);
     spherule_scene_destroy(scene);
-    return status;
+    return scene_blame_option(arguments, status, error);
 }
 
 static spherule_status run(const Arguments *arguments, spherule_error *error) {
@@ -158,6 +176,7 @@ static spherule_status run(const Arguments *arguments, spherule_error *error) {
 static const OptionGroup verify_options = {
     "Verification",
     (const Option[]){{"backend", "NAME", "Compare this back end alone.", 0},
+                     {"frames", "all|K|A:B[:STEP]", "Compare these frames, as for render.", 0},
                      {"threads", "N", "Default: OpenMP's, so OMP_NUM_THREADS works.", 0},
                      {"quiet", NULL, "Print differences only.", 0},
                      {0}}};

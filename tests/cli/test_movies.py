@@ -54,6 +54,9 @@ class Frames(MovieTest):
                          {2: whole[2], 3: whole[3]})
         self.assert_same(self.frames("demo:weekend --turntable 2")[1], whole[2])
         self.assert_same(self.frames("saved.json"), whole)
+        self.frames("demo:weekend --turntable 4 --frames 3 --save-scene step.json")
+        self.assert_same(self.picture("step.json"), whole[3])
+        self.assert_same(self.frames("step.json --turntable 2"), {0: whole[0], 1: whole[2]})
 
     def test_a_turntable_of_a_trajectory(self):
         circled = self.frames("run.xyz --turntable 4 --frames 5")

@@ -74,6 +74,11 @@ class Options(CommandTest):
                          particles=[{"file": "run.xyz", "color": {"C": "red", "O": "blue"}}])
         self.assert_same(self.png(f"scene.json {TINY} --color O=blue"), self.png(f"both.json {TINY}"))
 
+    def test_a_file_whose_name_is_not_utf_8(self):
+        name = self.write_trajectory(os.fsdecode(b"caf\xe9.xyz"))
+        options = f"{TINY} --frames 0 --color C=red"
+        self.assert_same(self.png(f"{name} {options}"), self.png(f"run.xyz {options}"))
+
     def test_a_scene_saved_in_another_folder_finds_its_file(self):
         os.mkdir("scenes")
         self.png(f"run.xyz {SMALL} --save-scene scenes/saved.json")

@@ -100,6 +100,10 @@ class Usage(CommandTest):
         self.assertEqual(len(lines), 3 * (len(backends) - 1))
         self.assertTrue(all("identical" in line for line in lines))
 
+    def test_verify_takes_frames(self):
+        line = f"verify {self.write_trajectory()} {TINY} --frames 1:3 --backend auto"
+        self.assertRegex(self.spherule(line).stdout, r"^run.xyz, frame 1: .*\nrun.xyz, frame 2: .*\n$")
+
     def test_verify_finds_one_wrong_bit(self):
         result = self.spherule(f"verify demo:diffuse {TINY} --quiet", 1, program=[FAULTY])
         self.assertIn("1 of 768 pixels, first at x=7, y=3", result.stdout)

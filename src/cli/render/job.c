@@ -43,22 +43,27 @@ static spherule_status read_timing(const Arguments *arguments, double start_time
     return SPHERULE_OK;
 }
 
-spherule_status job_read(const Arguments *arguments, double start_time, Job *job,
-                         spherule_error *error) {
-    *job = (Job){.arguments = arguments,
-                 .input = arguments->inputs[0],
-                 .stats = arguments_value(arguments, "stats"),
-                 .saved_scene = arguments_value(arguments, "save-scene"),
-                 .frames = arguments_value(arguments, "frames"),
-                 .frame_rate = 30,
-                 .checkpoint_every = 60,
-                 .skip_existing = arguments_has(arguments, "skip-existing"),
-                 .quiet = arguments_has(arguments, "quiet")};
-    TRY(machine_options_read(arguments, &job->machine, error));
-    if (!slice_parse(job->frames ? job->frames : "all", &job->slice))
-        return FAIL_OPTION(error, "frames", job->frames,
+spherule_status job_read_frames(const Arguments *arguments, const char *input, Job *job,
+                                spherule_error *error) {
+    const char *frames = arguments_value(arguments, "frames");
+    *job = (Job){.arguments = arguments, .input = input, .frames = frames};
+    if (!slice_parse(frames ? frames : "all", &job->slice))
+        return FAIL_OPTION(error, "frames", frames,
                            "expected all, a frame's number or START:STOP[:STEP], with a step "
                            "other than 0");
+    return SPHERULE_OK;
+}
+
+spherule_status job_read(const Arguments *arguments, double start_time, Job *job,
+                         spherule_error *error) {
+    TRY(job_read_frames(arguments, arguments->inputs[0], job, error));
+    job->stats = arguments_value(arguments, "stats");
+    job->saved_scene = arguments_value(arguments, "save-scene");
+    job->skip_existing = arguments_has(arguments, "skip-existing");
+    job->quiet = arguments_has(arguments, "quiet");
+    job->frame_rate = 30;
+    job->checkpoint_every = 60;
+    TRY(machine_options_read(arguments, &job->machine, error));
     TRY(read_outputs(arguments, job, error));
     TRY(read_timing(arguments, start_time, job, error));
     /* Counting the frames reads the whole file, so refuse first what asks for several. */

@@ -24,6 +24,10 @@ typedef struct Job {
 spherule_status job_read(const Arguments *arguments, double start_time, Job *job,
                          spherule_error *error);
 
+/* Fills only what sequence_plan needs. */
+spherule_status job_read_frames(const Arguments *arguments, const char *input, Job *job,
+                                spherule_error *error);
+
 void job_free(Job *job);
 
 /* Gives each of several frames its own files, or refuses an -o that they would share. */

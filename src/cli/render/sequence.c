@@ -18,9 +18,8 @@ static spherule_status select_from(const Job *job, long long length, Range *rang
 }
 
 /* A scene that names one step of its turntable is a still. */
-static long long count_turns(const Job *job, const spherule_scene *scene) {
-    if (!arguments_has(job->arguments, "turntable") &&
-        scene_key_number(scene, "camera.turn", -1) >= 0)
+static long long count_turns(const spherule_scene *scene) {
+    if (scene_key_number(scene, "camera.turn", -1) >= 0)
         return 0;
     return (long long)scene_key_number(scene, "camera.turntable", 0);
 }
@@ -31,7 +30,7 @@ static spherule_status set_frame(spherule_scene *scene, long long frame, spherul
 
 spherule_status sequence_plan(const Job *job, spherule_scene *scene, Sequence *sequence,
                               spherule_error *error) {
-    *sequence = (Sequence){.turns = count_turns(job, scene)};
+    *sequence = (Sequence){.turns = count_turns(scene)};
     const Range all_turns = {0, 1, sequence->turns ? sequence->turns : 1};
     size_t frame_count = 1;
     if (job->frames)
