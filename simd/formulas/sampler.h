@@ -30,9 +30,9 @@ static inline uint32_t sample_key(uint32_t sample) {
 }
 
 static inline uint32_t pair_multiplier(uint32_t pair) {
-    static const uint32_t searched[] = {0x00000001, 0x1e1d22bb, 0xe09fc505, 0x797042f7,
-                                        0x61d9e6b5, 0xa471908d, 0x8689d8bd, 0x5e53411d,
-                                        0x4767ed9d, 0xd947b797, 0x05cd48dd, 0x1ea7a219};
+    static const uint32_t searched[] = {0x00000001, 0x83042c15, 0xc151f13d, 0xf3508bc9,
+                                        0x08ee8e75, 0x24e45951, 0xd2acac59, 0xf2da2e25,
+                                        0x3fcfa889, 0x4fd7f035, 0xde7b578d, 0x6c5e2541};
     return pair < sizeof searched / sizeof *searched ? searched[pair] : mix_bits(pair) | 1;
 }
 
@@ -47,7 +47,7 @@ typedef struct RandomPair {
 } RandomPair;
 
 INLINE RandomPair random_pair(VUint key, uint32_t multiplier) {
-    return (RandomPair){key * multiplier, key * (multiplier * 0x35a8d1d3u)};
+    return (RandomPair){key * multiplier, key * (multiplier * 0x79213769u)};
 }
 
 /* From 0 up to but not including 1. */

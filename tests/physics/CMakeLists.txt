@@ -1,0 +1,4 @@
+spherule_add_test(test_closed_forms test_closed_forms.c)
+spherule_add_test(test_convergence test_convergence.c naive_tracer.c)
+target_link_libraries(test_closed_forms PRIVATE kernel_test_scenes)
+target_link_libraries(test_convergence PRIVATE kernel_test_scenes)
