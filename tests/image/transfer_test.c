@@ -11,6 +11,15 @@ static long level_by_the_book(Transfer transfer, float linear) {
     return lroundl(255 * (transfer == TRANSFER_GAMMA2 ? sqrtl(x) : x));
 }
 
+static float least_value_above(Transfer transfer, int level) {
+    FloatBits below = {.value = 0}, above = {.value = 1};
+    while (above.bits - below.bits > 1) {
+        const FloatBits middle = {.bits = (below.bits + above.bits) / 2};
+        *(level_by_the_book(transfer, middle.value) > level ? &above : &below) = middle;
+    }
+    return above.value;
+}
+
 static void levels_are_the_rounded_curve(void **state) {
     (void)state;
     for (Transfer transfer = TRANSFER_SRGB; transfer <= TRANSFER_LINEAR; transfer++) {
@@ -21,10 +30,8 @@ static void levels_are_the_rounded_curve(void **state) {
             assert_int_equal(transfer_encode(&table, value), level_by_the_book(transfer, value));
         }
         for (int level = 0; level < 255; level++) {
-            const float step = table.next_level_from[level], before = nextafterf(step, 0);
-            assert_int_equal(level_by_the_book(transfer, before), level);
-            assert_int_equal(level_by_the_book(transfer, step), level + 1);
-            assert_int_equal(transfer_encode(&table, before), level);
+            const float step = least_value_above(transfer, level);
+            assert_int_equal(transfer_encode(&table, nextafterf(step, 0)), level);
             assert_int_equal(transfer_encode(&table, step), level + 1);
         }
         const float dark[] = {0, -0.0F, -1, FLT_MIN}, bright[] = {1, 1e30F, FLT_MAX, INFINITY};

@@ -2,28 +2,28 @@
 
 #include "base/srgb.h"
 
-#include <math.h>
-
 static double decode(Transfer transfer, double encoded) {
     if (transfer == TRANSFER_SRGB)
         return srgb_to_linear(encoded);
     return transfer == TRANSFER_GAMMA2 ? encoded * encoded : encoded;
 }
 
-void transfer_table_init(TransferTable *table, Transfer transfer) {
-    for (int level = 0; level < 255; level++) {
-        const double step = decode(transfer, (level + 0.5) / 255);
-        FloatBits least = {.value = (float)step};
-        least.bits += least.value < step;
-        table->next_level_from[level] = least.value;
-    }
-    table->next_level_from[255] = NAN; /* which no value reaches */
+/* The bits of the least float that rounds to more than `level`. */
+static uint32_t step_above(Transfer transfer, uint32_t level) {
+    const double step = decode(transfer, (level + 0.5) / 255);
+    const FloatBits nearest = {.value = (float)step};
+    return nearest.bits + (nearest.value < step);
+}
 
-    uint8_t level = 0;
+void transfer_table_init(TransferTable *table, Transfer transfer) {
+    uint32_t level = 0, step = step_above(transfer, level);
     for (uint32_t bucket = FIRST_BUCKET; bucket <= LAST_BUCKET; bucket++) {
-        const float least = (FloatBits){.bits = bucket << BUCKET_SHIFT}.value;
-        while (least >= table->next_level_from[level])
-            level++;
-        table->bucket_level[bucket - FIRST_BUCKET] = level;
+        const uint32_t end = (bucket + 1) << 16;
+        uint32_t *entry = &table->entries[bucket - FIRST_BUCKET];
+        *entry = level << 16;
+        if (step < end && level < 255) {
+            *entry += end - step;
+            step = step_above(transfer, ++level);
+        }
     }
 }
