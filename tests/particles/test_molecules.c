@@ -122,6 +122,12 @@ static void gro_is_in_angstrom_at_any_width(void **state) {
         "99999 LYS CA C -1001.2345 -2000 3 30, 0 NA NA Na 10 20 30 -5; ; 1 SOL OW O 1 2 3 !");
 }
 
+static void gro_trusts_a_symbol_in_its_usual_case(void **state) {
+    (void)state;
+    assert_reads("a.gro", "t\n1\n    1DUM     Na    1   0.100   0.200   0.300\n1 1 1\n", "element",
+                 "Na");
+}
+
 static void gro_faults_are_placed(void **state) {
     (void)state;
     assert_refused("a.gro", "title\n1\n" GRO_ROW, "line 3: the file ends before the box line");
@@ -145,6 +151,7 @@ int run_molecule_tests(void) {
         cmocka_unit_test(mmcif_models_and_blocks_are_frames),
         cmocka_unit_test(mmcif_faults_are_placed),
         cmocka_unit_test(gro_is_in_angstrom_at_any_width),
+        cmocka_unit_test(gro_trusts_a_symbol_in_its_usual_case),
         cmocka_unit_test(gro_faults_are_placed),
     };
     return cmocka_run_group_tests_name("molecule", tests, enter_scratch_folder,

@@ -47,8 +47,11 @@ static int element_of_ion(Span letters) {
     return find_symbol(letters);
 }
 
-/* These are rarely a light element and a letter for its place in a residue, as CA and HG are. */
+/* Whether two letters are a symbol rather than a light element and its place in a residue, as CA
+ * and HG are. */
 static bool is_telling_pair(Span letters) {
+    if (letters.data[0] <= 'Z' && letters.data[1] >= 'a') /* written as one: Na */
+        return true;
     for (const char *pair = "clcufesesi"; *pair; pair += 2)
         if (lower_case(letters.data[0]) == pair[0] && lower_case(letters.data[1]) == pair[1])
             return true;
