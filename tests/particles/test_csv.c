@@ -32,6 +32,7 @@ static void what_surrounds_the_table_is_passed_over(void **state) {
     assert_two_points("# made by a script\n# x y z\n1.5 2 3\n4 5 -6.25\n");
     assert_two_points("x,y,z,\n1.5,2,3,\n4,5,-6.25\n");
     assert_two_points(",x,y,z\n0,1.5,2,3\n1,4,5,-6.25\nTotal,5.5,7,-3.25\n");
+    assert_two_points("id,x,y,z\n#-,m,m,m\n1,1.5,2,3\n# 2,0,0,0\n3,4,5,-6.25\n");
     assert_two_points("hue,x,y,z\n#ff8000,1.5,2,3\n#000000,4,5,-6.25\n");
 }
 
@@ -89,6 +90,7 @@ static void faults_are_placed(void **state) {
     assert_refused("a.csv", "x,y,radius\n1,2,3\n", "no z coordinate");
     assert_refused("a.csv", "x (m),y,z,r (mm)\n1,2,3,4\n",
                    "radius is in 'mm', but another length is in 'm'");
+    assert_refused("a.csv", "id,x,y,z\n#2,0,0,0\n", "line 2: '#2' may be a label");
     assert_refused("a.csv", "x,y,z,x\n1,2,3,4\n", "two columns");
     assert_refused("a.csv", "x,y,z\n1,2,3\n1,2",
                    "line 3: the table has 3 columns, but this row has 2");

@@ -1,107 +1,20 @@
 /* Delimited text: commas, semicolons, tabs or spaces, with or without a header. */
-#include "io/particles/csv_records.h"
+#include "io/particles/csv_start.h"
 #include "io/particles/decimal_mark.h"
 #include "io/particles/format.h"
 #include "io/particles/number.h"
-#include "io/particles/standard_names.h"
-
-#define NO_POSITION SIZE_MAX
-
-enum { MAX_PREAMBLE_LINES = 1000 };
-
-/* Where the table begins if the file has this delimiter. Titles and remarks may come before. */
-typedef struct TableStart {
-    enum { START_NONE, START_LONE_HEADER, START_DATA, START_HEADER } kind; /* the last is best */
-    char delimiter;
-    size_t line;
-} TableStart;
 
 typedef struct Csv {
     CsvRecords records;
     DecimalMark mark;
 } Csv;
 
-static bool is_remark(const Record *record) {
-    return span_starts_with(record_field(record, 0), "#");
-}
-
-static bool is_number(Span field) {
-    double value;
-    return number_parse(field, decimal_mark_of(field), &value);
-}
-
-/* Without a header, the position is the first three numbers that stand together. */
-static size_t find_position(const Record *record) {
-    for (size_t i = 0, run = 0; i < record->count; i++) {
-        run = is_number(record_field(record, i)) ? run + 1 : 0;
-        if (run == 3)
-            return i - 2;
-    }
-    return NO_POSITION;
-}
-
-static bool names_axes(const Record *record) {
-    unsigned axes = 0;
-    for (size_t i = 0; i < record->count; i++)
-        axes |= 1U << (standard_axis(record_field(record, i)) + 1);
-    return axes >> 1 == 7;
-}
-
-static bool has_number(const Record *record) {
-    for (size_t i = 0; i < record->count; i++)
-        if (is_number(record_field(record, i)))
-            return true;
-    return false;
-}
-
-/* The header is the last record before the data that names x, y and z. Failing that, it is the
- * record just before the data, if that has the same width: its names then make the error. */
-static TableStart find_start(CsvRecords *records, const Source *source, char delimiter) {
-    Source preview = source_preview(source);
-    const Record *record = &records->record;
-    TableStart header = {START_NONE, delimiter, 0};
-    size_t width_before = 0, line_before = 0;
-    csv_records_start(records, delimiter);
-    while (preview.line <= MAX_PREAMBLE_LINES &&
-           csv_records_next(records, &preview, NULL) == SPHERULE_OK && record->count > 0) {
-        if (names_axes(record)) {
-            header = (TableStart){START_LONE_HEADER, delimiter, preview.line};
-        } else if (is_remark(record)) {
-            continue;
-        } else if (header.kind == START_LONE_HEADER) {
-            if (record->count >= 3 && has_number(record))
-                return (TableStart){START_HEADER, delimiter, header.line};
-        } else if (find_position(record) != NO_POSITION) {
-            return (TableStart){START_DATA, delimiter,
-                                width_before == record->count ? line_before : preview.line};
-        }
-        width_before = record->count;
-        line_before = preview.line;
-    }
-    return header;
-}
-
-/* Leaves the table's first record in `records`. */
-static spherule_status go_to_start(CsvRecords *records, Source *source, spherule_error *error) {
-    TableStart best = {START_NONE, ',', 0};
-    for (const char *delimiter = "\t;, "; *delimiter; delimiter++) {
-        const TableStart start = find_start(records, source, *delimiter);
-        if (start.kind > best.kind)
-            best = start;
-    }
-    csv_records_start(records, best.delimiter);
-    do
-        TRY(csv_records_next(records, source, error));
-    while (source->line < best.line && records->record.count > 0);
-    return SPHERULE_OK;
-}
-
 static spherule_status declare_header(const Record *record, Frame *frame, char delimiter,
                                       spherule_error *error) {
     for (size_t i = 0; i < record->count; i++) {
         Span name = record_field(record, i);
         /* numpy.savetxt puts a # before its header. */
-        if (i == 0 && is_remark(record)) {
+        if (i == 0 && csv_is_remark(record)) {
             name = span_trim(span_from(name, 1));
             if (name.size == 0 && delimiter == ' ')
                 continue;
@@ -120,16 +33,21 @@ static spherule_status declare_unnamed(const Record *record, Frame *frame, size_
     return frame_start_rows(frame, error);
 }
 
-/* Remarks and a spreadsheet's total are no particles. A first value such as #ff8000 is no remark.
- */
-static bool is_particle(const CsvRecords *records, const Frame *frame) {
-    const Record *record = &records->record;
+static bool is_total(const Record *record) {
     const Span first = record_field(record, 0);
-    if (is_remark(record))
-        return record->count == frame->table.column_count && !frame->fields[0].is_position &&
-               records->delimiter != ' ';
-    return first.size == 0 || !is_letter(first.data[0]) ||
-           !(span_is_one_of(first, "total total: totals sum") || span_is(first, "grand total"));
+    return first.size > 0 && is_letter(first.data[0]) &&
+           (span_is_one_of(first, "total total: totals sum") || span_is(first, "grand total"));
+}
+
+/* Whether a record that starts with # could be a particle with a label such as #12. */
+static bool may_be_labelled(const Record *record, const Frame *frame) {
+    if (record->count != frame->table.column_count || frame->fields[0].is_position ||
+        record_field(record, 0).size == 1 || is_blank(record_field(record, 0).data[1]))
+        return false;
+    const Span x =
+        record_field(record, (size_t)(table_find(&frame->table, "x") - frame->table.columns));
+    double value;
+    return number_parse(x, decimal_mark_of(x), &value);
 }
 
 static spherule_status put_row(Csv *csv, Frame *frame, size_t line, spherule_error *error) {
@@ -153,19 +71,32 @@ static spherule_status put_row(Csv *csv, Frame *frame, size_t line, spherule_err
     return SPHERULE_OK;
 }
 
+static spherule_status take_record(Csv *csv, Frame *frame, size_t line, spherule_error *error) {
+    const Record *record = &csv->records.record;
+    if (csv_is_remark(record)) {
+        if (!may_be_labelled(record, frame))
+            return SPHERULE_OK;
+        if (record_field(record, 0).size != strlen("#rrggbb"))
+            return FAIL_INPUT(
+                error, "%s may be a label or start a remark: remove the #, or put a space after it",
+                span_quote(record_field(record, 0)).text);
+    }
+    return is_total(record) ? SPHERULE_OK : put_row(csv, frame, line, error);
+}
+
 static spherule_status read_csv(void *state, Source *source, Frame *frame, bool *found,
                                 spherule_error *error) {
     Csv *csv = state;
     CsvRecords *records = &csv->records;
     Record *record = &records->record;
+    size_t position = CSV_HEADER;
     if (frame->index == 0)
-        TRY(go_to_start(records, source, error));
+        TRY(csv_go_to_start(records, source, &position, error));
     *found = record->count > 0;
     if (!*found)
         return SPHERULE_OK;
 
-    const size_t position = find_position(record);
-    if (position == NO_POSITION || names_axes(record)) {
+    if (position == CSV_HEADER) {
         /* A delimiter at the end of the header opens no column. */
         while (record_field(record, record->count - 1).size == 0)
             record->count--;
@@ -175,8 +106,7 @@ static spherule_status read_csv(void *state, Source *source, Frame *frame, bool 
         TRY(declare_unnamed(record, frame, position, error));
     }
     while (record->count > 0) {
-        if (is_particle(records, frame))
-            TRY(put_row(csv, frame, source->line, error));
+        TRY(take_record(csv, frame, source->line, error));
         TRY(csv_records_next(records, source, error));
     }
     /* Semicolons are used because the comma is the decimal mark. */
