@@ -39,8 +39,9 @@ def headline(figures: list[Figure], caption: str, path: Path) -> None:
     groups: dict[str, list[Figure]] = {}
     for figure in figures:
         groups.setdefault(figure.headline.partition(": ")[0], []).append(figure)
-    height = 0.8 + 0.3 * len(figures) + 0.6 * len(groups)
-    chart = matplotlib.figure.Figure(figsize=(8, height), layout="constrained")
+    height = 0.8 + 0.28 * len(figures) + 0.5 * len(groups)
+    chart = matplotlib.figure.Figure(figsize=(8, height))
+    chart.set_layout_engine("constrained", h_pad=0.1, w_pad=0.15)
     sizes = [len(group) for group in groups.values()]
     panels = chart.subplots(len(groups), sharex=True, squeeze=False, height_ratios=sizes)[:, 0]
     longest = max(max(figure.values) for figure in figures)

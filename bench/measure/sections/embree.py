@@ -22,14 +22,14 @@ COMMANDS = [
     "embree_tracer WORKLOAD[-sorted].json --camera-packet C --bounce-packet B --quality Q [--isa avx2]",
 ]
 
-# The least ratio and the aim.
-TARGETS: dict[str, tuple[float, float | None]] = {
-    "few": (6, 10),
-    "cloud-500": (1.5, 2.5),
-    "cloud-50000": (1.5, 2.5),
-    "cloud-1000000": (1.5, 2.5),
-    "crystal": (1.5, 2.5),
-    "clumped-1000000": (1.2, None),
+# The least ratio, the aim, and the name in the headline chart.
+TARGETS: dict[str, tuple[float, float | None, str]] = {
+    "few": (6, 10, "8 spheres"),
+    "cloud-500": (1.5, 2.5, "a cloud of 500"),
+    "cloud-50000": (1.5, 2.5, "a cloud of 50,000"),
+    "cloud-1000000": (1.5, 2.5, "a cloud of 1,000,000"),
+    "crystal": (1.5, 2.5, "a crystal of 1,000,000"),
+    "clumped-1000000": (1.2, None, "1,000,000 in clumps"),
 }
 
 
@@ -141,8 +141,8 @@ def measure(lab: Lab) -> Section:
     ways = {name: tune(lab, name, None) for name in names}
     for name, way in ways.items():
         figure = tracing(lab, name, best, way)
-        figure.at_least, figure.aim = TARGETS.get(name, (None, None))
-        figure.headline = f"{peer}: tracing {name}"
+        figure.at_least, figure.aim, label = TARGETS.get(name, (None, None, name))
+        figure.headline = f"{peer}: tracing {label}"
         figures.append(figure)
     if best == "avx512":
         figures += (tracing(lab, name, "avx2", tune(lab, name, "avx2")) for name in names)
@@ -153,9 +153,10 @@ def measure(lab: Lab) -> Section:
         figures.append(Figure("Tracing, avx512", [], note=note))
 
     if not lab.chosen_workloads:
-        built = lab.pick("cloud-1000000", "cloud-500")
-        builds = building(lab, built, ways[built])
-        min(builds, key=lambda figure: median(figure.values)).headline = f"{peer}: building {built}"
+        count = lab.pick(1_000_000, 500)
+        builds = building(lab, f"cloud-{count}", ways[f"cloud-{count}"])
+        lower = min(builds, key=lambda figure: median(figure.values))
+        lower.headline = f"{peer}: building a tree for {count:,}"
         figures += [*builds, memory(lab, lab.pick(10_000_000, 50_000))]
     method = METHOD.format(version=version, threads=lab.threads)
     return Section("Against Embree", method, COMMANDS, figures)

@@ -8,7 +8,7 @@ from ..runs import Run, run_with_memory, typical
 
 METHOD = """
 The `cloud` workload from `.npy`, with the file in the page cache, on {backend} and {threads}
-threads; medians of three runs. Memory is the peak resident size of the whole process.
+threads; medians of three runs, but one run for 100,000,000. Memory is the peak resident size of the whole process.
 """
 
 
@@ -20,7 +20,7 @@ def fits(lab: Lab, count: int) -> bool:
 
 def measure_count(lab: Lab, count: int) -> Run:
     command = lab.render(lab.workload(f"cloud-{count}"))
-    runs = [run_with_memory(command) for _ in range(lab.rounds(3))]
+    runs = [run_with_memory(command) for _ in range(lab.rounds(3 if count < 100_000_000 else 1))]
     keys = "load_seconds", "build_seconds", "render_seconds", "wall_seconds"
     return {key: typical(runs, key) for key in (*keys, "mrays_per_second", "peak_bytes")}
 
