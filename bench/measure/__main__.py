@@ -1,4 +1,4 @@
-"""Runs the chosen sections, then writes the README and headline chart from all that have a record."""
+"""Runs the chosen sections, then writes the README and headline chart from every record."""
 
 import argparse
 import sys

@@ -62,7 +62,7 @@ class Lab:
     def render(
         self, scene: str | Path, *options: str | float | Path, output: str = "picture.pfm"
     ) -> Command:
-        """A render that prints its statistics. It takes all threads unless the options name some."""
+        """A render that prints its statistics. It takes all threads unless told otherwise."""
         threads: Command = [] if "--threads" in options else ["--threads", self.threads]
         files: Command = ["-o", self.scratch / output, "--stats", "-", "--quiet"]
         return [self.spherule, "render", scene, *threads, *options, *files]

@@ -9,7 +9,7 @@ from ..record import Figure, Section, number
 from ..runs import Command, in_turn, ratios, run, run_with_memory, typical
 
 METHOD = """
-Against Embree {version}, both on {threads} threads; ratios of time for the same picture, 400×300 at
+Embree {version}, both on {threads} threads; ratios of time for the same picture, 400×300 at
 16 samples and 4 bounces. For each workload, trial runs first find Embree's fastest way: single
 rays or packets of 8 or 16, for camera and bounce rays; plain or Morton-sorted input, with the
 sorting not charged; and each build quality. Spherule always gets the plain input. The two pictures
@@ -19,7 +19,7 @@ Embree 4, for the CPU's fastest back end.
 
 COMMANDS = [
     "spherule render WORKLOAD.json --backend NAME -o ours.pfm --stats -",
-    "embree_tracer WORKLOAD[-sorted].json --camera-packet C --bounce-packet B --quality Q [--isa avx2]",
+    "embree_tracer WORKLOAD[-sorted].json --camera-packet C --bounce-packet B --quality Q",
 ]
 
 # The least ratio, the aim, and the name in the headline chart.
@@ -87,10 +87,11 @@ def tracing(lab: Lab, workload: str, backend: str, way: Way) -> Figure:
     ours, theirs = in_turn(lab.rounds(7), commands, run)
     means = pictures.check_agreement(lab.scratch / "picture.pfm", lab.scratch / "embree.pfm", 16)
     rates = (number(typical(runs, "mrays_per_second")) for runs in (ours, theirs))
+    pixels = f"mean pixels {means[0]:.4f} and {means[1]:.4f}"
     return Figure(
         f"Tracing `{workload}`, {backend}" + (", Embree held to AVX2" if way.isa else ""),
         ratios(theirs, ours, "render_seconds"),
-        note=f"{' against '.join(rates)} Mray/s; mean pixels {means[0]:.4f} and {means[1]:.4f}; {way}",
+        note=f"{' against '.join(rates)} Mray/s; {pixels}; Embree: {way}",
     )
 
 

@@ -7,9 +7,9 @@ from ..runs import output_of
 
 METHOD = """
 Millions of rays a second of wall time through a cloud of spheres, from one short run each, so
-small differences mean nothing. [micro.json](micro.json) is Google Benchmark's own output, with every
-thread count. The second table is the speed of `diffuse_bounce` with a tree over that without: a
-back end should start to use one where it passes 1.
+small differences mean nothing. [micro.json](micro.json) is Google Benchmark's own output, with
+every thread count. The second table is the speed of `diffuse_bounce` with a tree over that without:
+a back end should start to use one where it passes 1.
 """
 
 # By benchmark, back end and thread count, then by sphere count.

@@ -8,7 +8,8 @@ from ..runs import Run, run_with_memory, typical
 
 METHOD = """
 The `cloud` workload from `.npy`, with the file in the page cache, on {backend} and {threads}
-threads; medians of three runs, but one run for 100,000,000. Memory is the peak resident size of the whole process.
+threads; medians of three runs, but one run for 100,000,000.
+Memory is the peak resident size of the whole process.
 """
 
 

@@ -7,6 +7,7 @@
 #include <popt.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct Options {
     Tracing tracing;
@@ -15,6 +16,11 @@ typedef struct Options {
 } Options;
 
 static bool is_packet_width(int rays) { return rays == 1 || rays == 8 || rays == 16; }
+
+/* Embree would take any other word for SSE2. */
+static bool is_isa(const char *name) {
+    return !strcmp(name, "sse4.2") || !strcmp(name, "avx2") || !strcmp(name, "avx512");
+}
 
 static void stop_on_error(void *user, enum RTCError code, const char *message) {
     (void)user;
@@ -87,7 +93,7 @@ int main(int argc, const char **argv) {
         {"camera-packet", 0, number, &tracing->camera_packet, 0, "camera rays to a call", "1|8|16"},
         {"bounce-packet", 0, number, &tracing->bounce_packet, 0, "bounce rays to a call", "1|8|16"},
         {"quality", 0, number, &options.quality, 0, "of the tree, low to high", "0|1|2"},
-        {"isa", 0, POPT_ARG_STRING, &options.isa, 0, "hold Embree to this set", "sse4.2|avx2|..."},
+        {"isa", 0, POPT_ARG_STRING, &options.isa, 0, "the widest to use", "sse4.2|avx2|avx512"},
         POPT_AUTOHELP POPT_TABLEEND};
     poptContext context = poptGetContext(NULL, argc, argv, table, 0);
     poptSetOtherOptionHelp(context, "WORKLOAD.json [OPTION]...");
@@ -95,7 +101,8 @@ int main(int argc, const char **argv) {
     const char *path = poptGetArg(context);
     const bool usable = parsed && path && !poptPeekArg(context) && tracing->threads > 0 &&
                         is_packet_width(tracing->camera_packet) &&
-                        is_packet_width(tracing->bounce_packet);
+                        is_packet_width(tracing->bounce_packet) &&
+                        (!options.isa || is_isa(options.isa));
     if (usable)
         draw(path, &options);
     else
