@@ -16,6 +16,9 @@ FAULTY = os.environ["SPHERULE_FAULTY"]
 SANITIZED = os.environ.get("SPHERULE_SANITIZED") == "1"
 SOURCE = Path(__file__).resolve().parents[2]
 
+# Tests share the cores, and a thread that spins would keep its partner from running.
+os.environ["OMP_WAIT_POLICY"] = "passive"
+
 # Only a hang takes this long.
 PATIENCE = 300
 

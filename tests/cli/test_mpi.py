@@ -98,6 +98,17 @@ class Mpi(CommandTest):
         result = self.spherule(f"render {self.write_scene()} {ENDLESS}", 1, program=program)
         self.assert_one_message(result, "rank 1: scene.json")
 
+    def test_a_file_that_grows_between_the_ranks_reads(self):
+        os.mkdir("later")
+        self.write_trajectory(counts=[5, 5])
+        self.write_trajectory("later/run.xyz", counts=[6, 5, 5])
+        Path("run.png").write_bytes(b"old")
+        program = ranks(2, *shell("[ $RANK != 1 ] || cd later"))
+        for options, words in (("--frames all", "2 frames and another 3"), ("", "5 spheres")):
+            result = self.spherule(f"render run.xyz {TINY} {options}", 1, program=program)
+            self.assertEqual(result.stderr.count(words), 1, result.stderr)
+        self.assertEqual(self.files("*.png"), {"run.png": b"old"})
+
     def test_a_failure_in_one_frame_stops_the_ranks_that_draw_others(self):
         Path("c_0001").write_text("no checkpoint")
         result = self.spherule(f"render demo:diffuse {ENDLESS} --turntable 9 --checkpoint c", 1,

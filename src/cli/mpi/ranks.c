@@ -61,6 +61,17 @@ bool ranks_anyone(bool claim) {
     return any;
 }
 
+spherule_status ranks_check_same(const char *what, uint64_t count, spherule_error *error) {
+    long long greatest[] = {(long long)count, -(long long)count};
+    reduce(greatest, 2, MPI_LONG_LONG, MPI_MAX);
+    if (greatest[0] != -greatest[1])
+        return FAIL(error, SPHERULE_BAD_INPUT,
+                    "the ranks do not see the same input: one finds %lld %s and another %lld; is "
+                    "the file still being written?",
+                    -greatest[1], what, greatest[0]);
+    return SPHERULE_OK;
+}
+
 uint64_t ranks_sum(uint64_t value) {
     reduce(&value, 1, MPI_UINT64_T, MPI_SUM);
     return value;

@@ -12,6 +12,9 @@ int ranks_count(void);
 spherule_status ranks_agree(spherule_status status, spherule_error *error);
 bool ranks_anyone(bool claim);
 
+/* Fails on every rank unless all have the same count of `what` in the input. */
+spherule_status ranks_check_same(const char *what, uint64_t count, spherule_error *error);
+
 uint64_t ranks_sum(uint64_t value);
 
 /* Waiting in MPI spins, which takes a core from those who work. This sleeps instead, for longer

@@ -94,6 +94,7 @@ static spherule_status work(void *context, Parcel *parcel, spherule_error *error
 }
 
 spherule_status share_frames(Run *run, spherule_error *error) {
+    TRY(ranks_check_same("frames", run->sequence.file_frames, error));
     if (run->sequence.numbers.count < ranks_count())
         return run_draw_in_turn(run, error);
     Sharing sharing = {.run = run, .window = (long long)WAITING_PER_RANK * ranks_count()};

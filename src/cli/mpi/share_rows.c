@@ -53,6 +53,9 @@ static spherule_status unpack(spherule_film *film, Parcel parcel, spherule_error
     const Strip *strip = &loan->strip;
     if (parcel.size == sizeof(Loan))
         return SPHERULE_OK;
+    if (parcel.size - sizeof(Loan) !=
+        spherule_film_rows_size(film, strip->first_row, strip->row_count))
+        return FAIL(error, SPHERULE_BAD_INPUT, "the ranks do not draw the same picture");
     return spherule_film_import_rows(film, strip->first_row, strip->row_count, loan->rows, error);
 }
 
@@ -148,6 +151,7 @@ static spherule_status prepare(Sharing *sharing, const spherule_world_info *info
 spherule_status share_rows(Frame *frame, spherule_error *error) {
     spherule_world_info world = {.size = sizeof world};
     spherule_world_get_info(frame->run->world, &world);
+    TRY(ranks_check_same("spheres", world.spheres, error));
     Sharing sharing = {.frame = frame};
     spherule_status status = ranks_agree(prepare(&sharing, &world, error), error);
     if (status == SPHERULE_OK) {

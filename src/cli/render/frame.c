@@ -120,6 +120,8 @@ static spherule_status write_files(Frame *frame, long long number, spherule_stat
     const spherule_status saved = frame_save_checkpoint(frame, status ? NULL : error);
     status = status ? status : saved;
     count(frame);
+    if (frame->tally.total_samples == 0)
+        return status; /* sampling failed before it began: keep the old pictures */
     for (size_t i = 0; i < job->picture_count; i++) {
         const spherule_status written =
             write_picture(frame, &job->pictures[i], number, status ? NULL : error);

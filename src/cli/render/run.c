@@ -1,5 +1,6 @@
 #include "cli/render/run.h"
 
+#include "cli/messages.h"
 #include "cli/render/frame.h"
 #include "cli/render/outputs.h"
 #include "cli/render/report.h"
@@ -76,6 +77,8 @@ static spherule_status open_run(Run *run, const Arguments *arguments, spherule_e
 
 static spherule_status plan(Run *run, spherule_error *error) {
     Sequence *sequence = &run->sequence;
+    if (!run->job.quiet)
+        message_status(run->job.frames ? "Reading all frames..." : "Loading...");
     TRY(sequence_plan(&run->job, run->scene, sequence, error));
     if (sequence->numbers.count > 1)
         TRY(job_number_files(&run->job, error));

@@ -30,15 +30,14 @@ static spherule_status set_frame(spherule_scene *scene, long long frame, spherul
 
 spherule_status sequence_plan(const Job *job, spherule_scene *scene, Sequence *sequence,
                               spherule_error *error) {
-    *sequence = (Sequence){.turns = count_turns(scene)};
+    *sequence = (Sequence){.file_frames = 1, .turns = count_turns(scene)};
     const Range all_turns = {0, 1, sequence->turns ? sequence->turns : 1};
-    size_t frame_count = 1;
     if (job->frames)
-        TRY(spherule_scene_fit_frames(scene, &frame_count, error));
-    if (frame_count == 1)
+        TRY(spherule_scene_fit_frames(scene, &sequence->file_frames, error));
+    if (sequence->file_frames == 1)
         return select_from(job, all_turns.count, &sequence->numbers, error);
 
-    TRY(select_from(job, (long long)frame_count, &sequence->numbers, error));
+    TRY(select_from(job, (long long)sequence->file_frames, &sequence->numbers, error));
     const bool circles_one_frame = sequence->turns && job->slice.is_index;
     sequence->moves_spheres = !circles_one_frame;
     if (circles_one_frame) {
