@@ -45,6 +45,7 @@ def read_png(path, mode="RGB"):
 
 def limit_file_size(size):
     """For preexec_fn: to the program, the disk is full once a file has this size."""
+    assert size >= 1024, "LLVM's OpenMP needs a file of that size to start"
     return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
 

@@ -72,8 +72,8 @@ class BadInput(CommandTest):
         for name in ("a.png", "a.jpg", "a.pfm", "a.hdr", "a.exr"):
             with self.subTest(name):
                 self.spherule(f"render demo:shadows {TINY} -o {name}")
-                self.refuses(f"render demo:diffuse {TINY} -o {name}", 1, name, "cannot write",
-                             preexec_fn=limit_file_size(200))
+                self.refuses(f"render demo:diffuse --size 96x72 --samples 1 -o {name}", 1,
+                             name, "cannot write", preexec_fn=limit_file_size(1024))
 
     def test_one_failed_output_does_not_cost_the_others(self):
         os.symlink("/dev/full", "full.png")

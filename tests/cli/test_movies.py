@@ -111,7 +111,7 @@ class Encoding(MovieTest):
     def test_a_full_disk_leaves_the_old_movie(self):
         Path("a.mp4").write_bytes(b"old")
         self.refuses(f"render run.xyz {TINY} --frames all -o a.mp4", 1, "a.mp4: ffmpeg failed",
-                     preexec_fn=limit_file_size(1000))
+                     preexec_fn=limit_file_size(1024))
 
     def test_a_stopped_run_leaves_the_old_movie(self):
         Path("a.mp4").write_bytes(b"old")
