@@ -22,4 +22,12 @@ string(REGEX REPLACE "[^/]+" ".." pc_to_prefix ${prefix_to_lib}/pkgconfig)
 configure_file(cmake/spherule.pc.in spherule.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/spherule.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
+install(FILES scenes/scene.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/spherule)
+if(TARGET spherule_man)
+  install(FILES ${PROJECT_BINARY_DIR}/spherule.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+endif()
+
+install(DIRECTORY docs/ examples TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
+# The legends' font is built in, so its licence travels with it.
+install(FILES /usr/share/doc/fonts-dejavu-core/copyright TYPE DOC RENAME copyright.dejavu OPTIONAL)
