@@ -2,14 +2,14 @@
 # What each job needs, by Debian's and Ubuntu's package names, and how to get it.
 
 LIBRARY_PACKAGES=(
-    libc6-dev libcsv-dev libdeflate-dev libjansson-dev libopenexr-dev libpopt-dev libstb-dev
-    libxxhash-dev zlib1g-dev
+    libc6-dev libcsv-dev libjansson-dev libopenexr-dev libstb-dev libxxhash-dev zlib1g-dev
 )
 BUILD_PACKAGES=("${LIBRARY_PACKAGES[@]}" gcc make cmake pkg-config fonts-dejavu-core)
 TEST_PACKAGES=(
     "${BUILD_PACKAGES[@]}" ninja-build libcmocka-dev libsimde-dev libopenmpi-dev openmpi-bin ffmpeg
+    python3-jsonschema python3-numpy python3-pil
 )
-BENCHMARK_PACKAGES=("${BUILD_PACKAGES[@]}" g++ libbenchmark-dev libembree-dev)
+BENCHMARK_PACKAGES=("${BUILD_PACKAGES[@]}" g++ libbenchmark-dev libembree-dev libpopt-dev)
 RESULTS_PACKAGES=(
     "${BENCHMARK_PACKAGES[@]}" libopenmpi-dev openmpi-bin python3-ase python3-matplotlib
     python3-numpy time
