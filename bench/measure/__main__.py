@@ -1,6 +1,7 @@
 """Runs the chosen sections, then writes the README and headline chart from every record."""
 
 import argparse
+import signal
 import sys
 import tempfile
 import time
@@ -88,6 +89,7 @@ def main() -> int:
     for_the_record = not arguments.quick and not arguments.workload
     out = arguments.out or (SOURCE if for_the_record else build) / "results"
     out.mkdir(parents=True, exist_ok=True)
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so as to clean up
     # In the build folder: the inputs take 3 GB, and /tmp may be held in memory.
     with tempfile.TemporaryDirectory(dir=build) as scratch:
         lab = Lab(build, out, Path(scratch), arguments.quick, arguments.threads, arguments.workload)
