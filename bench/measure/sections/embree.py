@@ -79,12 +79,14 @@ def tune(lab: Lab, workload: str, isa: str | None) -> Way:
     return fastest(lab, workload, [way, *others])
 
 
-def tracing(lab: Lab, workload: str, backend: str, way: Way) -> Figure:
-    commands = [
-        lab.render(lab.workload(workload), "--backend", backend),
-        way.command(lab, way.scene(lab, workload)),
-    ]
-    ours, theirs = in_turn(lab.rounds(7), commands, run)
+def tracing(lab: Lab, workload: str, backend: str, tuned: Way) -> Figure:
+    """Drift can mislead the trials, so Embree's usual best runs too, and the faster one counts."""
+    ways = list(dict.fromkeys([tuned, Way(tuned.isa)]))
+    commands = [way.command(lab, way.scene(lab, workload)) for way in ways]
+    commands.insert(1, lab.render(lab.workload(workload), "--backend", backend))
+    found = in_turn(lab.rounds(7), commands, run)
+    ours = found.pop(1)
+    way, theirs = min(zip(ways, found), key=lambda pair: typical(pair[1], "render_seconds"))
     means = pictures.check_agreement(lab.scratch / "picture.pfm", lab.scratch / "embree.pfm", 16)
     rates = (number(typical(runs, "mrays_per_second")) for runs in (ours, theirs))
     pixels = f"mean pixels {means[0]:.4f} and {means[1]:.4f}"
