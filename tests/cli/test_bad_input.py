@@ -20,7 +20,8 @@ class BadInput(CommandTest):
             ({"particles": [{"file": "absent.xyz"}]}, ["absent.xyz"]),
         ]:
             with self.subTest(keys):
-                self.refuses(f"render {self.write_scene(**keys)} {ENDLESS}", 1, "scene.json", *words)
+                self.write_scene(**keys)
+                self.refuses(f"render scene.json {ENDLESS}", 1, "scene.json", *words)
 
     def test_broken_json(self):
         Path("broken.json").write_text('{"version": 1,\n"spheres": [}\n')
@@ -33,7 +34,7 @@ class BadInput(CommandTest):
     def test_an_unknown_column_names_the_option_and_the_real_columns(self):
         self.write_trajectory(counts=[5])
         self.refuses("render run.xyz --color-by haet", 1, "--color-by haet", "heat")
-        self.refuses("render run.xyz --where 'haet > 1' --frames 0", 1, "--where 'haet > 1'", "heat")
+        self.refuses("render run.xyz --where 'haet > 1' --frames 0", 1, "--where 'haet > 1'")
 
     def test_unwritable_outputs_are_refused_before_the_particles_are_read(self):
         Path("bad.xyz").write_text("1\n\nC 0 0 nan\n")

@@ -40,8 +40,8 @@ class Checkpoints(CommandTest):
     def test_a_full_disk_keeps_the_old_checkpoint_and_ends_the_render(self):
         self.picture(f"demo:diffuse {TINY} --checkpoint c")
         old = self.files()
-        result = self.spherule(f"render demo:diffuse {ENDLESS} --checkpoint c --checkpoint-every .01",
-                               1, preexec_fn=limit_file_size(len(old["c"]) - 1))
+        line = f"render demo:diffuse {ENDLESS} --checkpoint c --checkpoint-every 0.01"
+        result = self.spherule(line, 1, preexec_fn=limit_file_size(len(old["c"]) - 1))
         self.assertIn("c: cannot write", result.stderr)
         self.assertEqual(sorted(self.files()), ["c", "diffuse.png"])
         self.assert_same(self.files("c"), old)
@@ -119,4 +119,4 @@ class Stops(CommandTest):
         stats = self.stats(f"{SMALL} --samples 100000 --noise 0.003")
         self.assertTrue(stats["finished"])
         self.assertTrue(0 < stats["noise"] <= 0.003)
-        self.assertTrue(stats["samples_min"] < stats["samples_taken"] < stats["samples_max"] < 100000)
+        self.assertTrue(stats["samples_min"] < stats["samples_taken"] < stats["samples_max"] < 1e5)

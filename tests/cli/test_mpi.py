@@ -51,7 +51,8 @@ class Mpi(CommandTest):
         first = self.stats(stop, program=ranks(2))
         self.assertTrue(not first["finished"] and first["samples_taken"] > 0)
         line = f"demo:diffuse --size 32x24 --samples {self.stats(stop)['samples_max'] + 9}"
-        self.assert_same(self.picture(f"{line} --checkpoint c", program=ranks(5)), self.picture(line))
+        resumed = self.picture(f"{line} --checkpoint c", program=ranks(5))
+        self.assert_same(resumed, self.picture(line))
 
     def test_a_noise_level(self):
         line = "demo:diffuse --size 37x29 --noise 0.002 --samples 5000"
@@ -80,7 +81,8 @@ class Mpi(CommandTest):
 
     def test_a_signal_to_one_rank_stops_all_and_saves(self):
         process = self.start(f"render demo:diffuse {ENDLESS} -o a.pfm --stats - --checkpoint c"
-                             " --checkpoint-every 0.01", program=ranks(3, *shell("echo $$ >pid$RANK")))
+                             " --checkpoint-every 0.01",
+                             program=ranks(3, *shell("echo $$ >pid$RANK")))
         self.wait_for(process, Path("c").exists)
         os.kill(int(Path("pid2").read_text()), signal.SIGTERM)
         stopped = json.loads(self.finish(process, 143).stdout)
@@ -89,8 +91,8 @@ class Mpi(CommandTest):
         self.assert_same(self.picture(f"{line} --checkpoint c"), self.picture(line))
 
     def test_bad_usage_gets_one_message(self):
-        self.assert_one_message(self.spherule("render demo:diffuse --sampels 4", 2, program=ranks(3)),
-                                "--samples")
+        result = self.spherule("render demo:diffuse --sampels 4", 2, program=ranks(3))
+        self.assert_one_message(result, "--samples")
 
     def test_an_input_that_one_rank_cannot_see(self):
         os.mkdir("elsewhere")

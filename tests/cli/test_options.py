@@ -72,7 +72,8 @@ class Options(CommandTest):
         self.write_scene(particles=[{"file": "run.xyz", "color": {"C": "red", "O": "red"}}])
         self.write_scene("both.json",
                          particles=[{"file": "run.xyz", "color": {"C": "red", "O": "blue"}}])
-        self.assert_same(self.png(f"scene.json {TINY} --color O=blue"), self.png(f"both.json {TINY}"))
+        self.assert_same(self.png(f"scene.json {TINY} --color O=blue"),
+                         self.png(f"both.json {TINY}"))
 
     def test_a_file_whose_name_is_not_utf_8(self):
         name = self.write_trajectory(os.fsdecode(b"caf\xe9.xyz"))

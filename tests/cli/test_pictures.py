@@ -34,6 +34,7 @@ class Pictures(CommandTest):
     def test_back_ends_and_thread_counts_give_the_same_bits(self):
         line = "demo:weekend --size 37x19 --samples 3"
         expected = self.picture(f"{line} --backend scalar --threads 1")
-        for index, backend in enumerate(json.loads(self.spherule("info --json").stdout)["backends"]):
+        backends = json.loads(self.spherule("info --json").stdout)["backends"]
+        for index, backend in enumerate(backends):
             self.assert_same(self.picture(f"{line} --backend {backend} --threads {index + 2}"),
                              expected)

@@ -102,7 +102,8 @@ class Usage(CommandTest):
 
     def test_verify_takes_frames(self):
         line = f"verify {self.write_trajectory()} {TINY} --frames 1:3 --backend auto"
-        self.assertRegex(self.spherule(line).stdout, r"^run.xyz, frame 1: .*\nrun.xyz, frame 2: .*\n$")
+        self.assertRegex(self.spherule(line).stdout,
+                         r"^run.xyz, frame 1: .*\nrun.xyz, frame 2: .*\n$")
 
     def test_verify_finds_one_wrong_bit(self):
         result = self.spherule(f"verify demo:diffuse {TINY} --quiet", 1, program=[FAULTY])
