@@ -51,8 +51,11 @@ class Mpi(CommandTest):
         first = self.stats(stop, program=ranks(2))
         self.assertTrue(not first["finished"] and first["samples_taken"] > 0)
         line = f"demo:diffuse --size 32x24 --samples {self.stats(stop)['samples_max'] + 9}"
-        resumed = self.picture(f"{line} --checkpoint c", program=ranks(5))
-        self.assert_same(resumed, self.picture(line))
+        Path("copy").write_bytes(Path("c").read_bytes())
+        shared = self.stats(f"{line} --checkpoint c -o a.pfm", program=ranks(5))
+        self.assert_same(Path("a.pfm").read_bytes(), self.picture(line))
+        # Starting afresh would give these bits too.
+        self.assertEqual(shared["rays"], self.stats(f"{line} --checkpoint copy")["rays"])
 
     def test_a_noise_level(self):
         line = "demo:diffuse --size 37x29 --noise 0.002 --samples 5000"
