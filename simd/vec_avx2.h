@@ -26,6 +26,9 @@ static inline VFloat loose_multiply_add(VFloat a, VFloat b, VFloat c) {
 
 static inline unsigned mask_bits(Mask mask) { return (unsigned)_mm256_movemask_ps((__m256)mask); }
 
+/* The lanes' top bits. */
+static inline unsigned sign_bits(VUint x) { return mask_bits((Mask)x); }
+
 static inline VFloat choose(Mask mask, VFloat yes, VFloat no) {
     return _mm256_blendv_ps(no, yes, (__m256)mask);
 }

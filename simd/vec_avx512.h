@@ -38,6 +38,7 @@ static inline Mask uint_equal(VUint a, VUint b) {
 
 static inline Mask and_not(Mask a, Mask b) { return (Mask)(a & ~b); }
 static inline unsigned mask_bits(Mask mask) { return mask; }
+static inline unsigned sign_bits(VUint x) { return _mm512_movepi32_mask((__m512i)x); }
 
 static inline VFloat choose(Mask mask, VFloat yes, VFloat no) {
     return _mm512_mask_blend_ps(mask, no, yes);

@@ -25,6 +25,8 @@ static inline unsigned mask_bits(Mask mask) {
     return vaddvq_u32((VUint)mask & (VUint){1, 2, 4, 8});
 }
 
+static inline unsigned sign_bits(VUint x) { return mask_bits((VInt)x < 0); }
+
 static inline float lowest(VFloat x) { return vminvq_f32(x); }
 
 static inline VFloat interleave_low(VFloat a, VFloat b) { return vzip1q_f32(a, b); }

@@ -19,6 +19,7 @@ static inline VInt int_maximum(VInt a, VInt b) {
 static inline VFloat loose_multiply_add(VFloat a, VFloat b, VFloat c) { return a * b + c; }
 
 static inline unsigned mask_bits(Mask mask) { return (unsigned)_mm_movemask_ps((__m128)mask); }
+static inline unsigned sign_bits(VUint x) { return mask_bits((Mask)x); }
 
 static inline VFloat choose(Mask mask, VFloat yes, VFloat no) {
     return _mm_blendv_ps(no, yes, (__m128)mask);

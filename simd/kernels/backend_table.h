@@ -8,7 +8,7 @@ static size_t scratch_size(const Stage *stage) { return sizeof(Wave) + stacks_si
 INLINE void answer_query(const Stage *stage, const RayQuery *query, Wave *wave, Goal goal) {
     Tracer *tracer = &wave->tracer;
     Rays *rays = &tracer->rays;
-    set_stacks(tracer, &stage->store, wave->stacks);
+    set_stacks(&tracer->walk, &stage->store, wave->stacks);
     for (size_t first = 0; first < query->count; first += CHUNK_RAYS) {
         const size_t count = chunk_size(first, query->count), size = count * sizeof(float);
         for (int axis = 0; axis < 3; axis++) {

@@ -99,7 +99,7 @@ INLINE unsigned spheres_in_cone(const Cone *cone, Spheres spheres, float reach) 
 /* Returns the number of spheres that were tested. */
 INLINE unsigned test_leaf_in_cone(const Store *store, uint32_t leaf, const Cone *cone, float reach,
                                   Rays *rays, Packets packets, Goal goal, bool in_order) {
-    const unsigned found = spheres_in_cone(cone, load_leaf(store, leaf), reach);
+    const unsigned found = spheres_in_cone(cone, load_leaf(store->leaves, leaf), reach);
     for (unsigned bits = found; bits; bits &= bits - 1)
         test_sphere(store, leaf * LANES + first_lane(bits), rays, packets, goal, in_order);
     return count_lanes(found);
@@ -116,8 +116,12 @@ INLINE bool make_slabs(const BeamBounds *bounds, Slab slabs[3], uint32_t *octant
         const float sign = falls ? -1 : 1;
         const float near = sign / larger(fabsf(direction[1 - falls]), MIN_DIRECTION);
         const float far = sign / larger(fabsf(direction[falls]), MIN_DIRECTION);
-        slabs[axis] = (Slab){(2 * axis + falls) * sizeof(VFloat), near, -origin[1 - falls] * near,
-                             far, -origin[falls] * far};
+        slabs[axis] = (Slab){.near_row = (2 * axis + falls) * sizeof(VFloat),
+                             .far_row = (2 * axis + 1 - falls) * sizeof(VFloat),
+                             .near_inverse = near,
+                             .near_offset = -origin[1 - falls] * near,
+                             .far_inverse = far,
+                             .far_offset = -origin[falls] * far};
         *octant |= falls << axis;
         one_way &= !falls || direction[1] <= 0;
     }
@@ -143,12 +147,12 @@ INLINE unsigned trace_beam(const Store *store, Rays *rays, Packets packets, Goal
     unsigned cost = 0;
     size_t top = 0;
     for (uint32_t link = store->root; link && reach > 0;) {
-        const char *node = node_at(store, link);
+        const char *node = node_at(store->nodes, link, link % (1 << LINK_SHIFT));
         Interval interval = up_to(splat(reach));
         for (int axis = 0; axis < 3; axis++)
             interval = clip_to_slab(interval, node, slabs[axis]);
-        const Stack above = {stack.links + top + 1, stack.entries + top + 1};
-        const unsigned count = push_children(node, interval, octant, above);
+        const Stack above = {stack.links + top + 1, stack.nearness + top + 1};
+        const unsigned count = push_children(node, nearness_of(interval), 4 * octant, above);
         if (link & LINK_TO_BRANCH) {
             top += count;
         } else {
@@ -161,8 +165,8 @@ INLINE unsigned trace_beam(const Store *store, Rays *rays, Packets packets, Goal
             if (cost > before)
                 reach = longest_distance(rays, packets);
         }
-        const int32_t limit = (int32_t)as_bits(splat(reach))[0] + BOX_SLACK;
-        while (stack.entries[top] >= limit)
+        const int32_t limit = nearness_limit(splat(reach))[0];
+        while (stack.nearness[top] <= limit)
             top--;
         link = stack.links[top--];
     }

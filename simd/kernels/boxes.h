@@ -3,25 +3,29 @@
 
 #include "kernels/rays.h"
 
-/* How to turn one axis's planes into distances: plane * inverse + offset. `near_row` is the byte
- * offset in a node of the planes where the ray enters; it leaves by the other row of the pair. */
+/* How to turn one axis's planes into distances: plane * inverse + offset. The rows are the byte
+ * offsets in a node of the planes where the ray enters and leaves. */
 typedef struct Slab {
-    size_t near_row;
+    size_t near_row, far_row;
     float near_inverse, near_offset, far_inverse, far_offset;
 } Slab;
 
-/* A stack holds links with their entry distances, the nearest on top, above a link to nothing. */
+/* A stack holds links, the nearest on top, above a link to nothing. */
 typedef struct Stack {
     uint32_t *links;
-    int32_t *entries;
+    int32_t *nearness; /* the bits of the entry distance, inverted; 0 is nearer than all */
 } Stack;
+
+/* Whatever is not nearer than this lies beyond the distance. */
+INLINE VInt nearness_limit(VFloat distance) { return ~((VInt)as_bits(distance) + BOX_SLACK); }
 
 /* Room for every node on the way down to leave its other children, and for a whole vector's store.
  */
 INLINE size_t stack_size(const Store *store) { return ((size_t)store->depth + 2) * LANES; }
 
-INLINE const char *node_at(const Store *store, uint32_t link) {
-    return (const char *)store->nodes + (link >> LINK_SHIFT) * node_size(LANES);
+/* Knowing the link's kind saves masking it off. */
+INLINE const char *node_at(const void *nodes, size_t link, size_t kind) {
+    return (const char *)nodes + (link - kind) * (node_size(LANES) >> LINK_SHIFT);
 }
 
 INLINE VUint node_row(const char *node, size_t row) { return ((const VUint *)node)[row]; }
@@ -54,20 +58,25 @@ INLINE Mask is_open(Interval interval) {
 
 INLINE Interval clip_to_slab(Interval interval, const char *node, Slab slab) {
     const VFloat near = *(const VFloat *)(node + slab.near_row);
-    const VFloat far = *(const VFloat *)(node + (slab.near_row ^ sizeof(VFloat)));
+    const VFloat far = *(const VFloat *)(node + slab.far_row);
     return narrow(interval,
                   loose_multiply_add(near, splat(slab.near_inverse), splat(slab.near_offset)),
                   loose_multiply_add(far, splat(slab.far_inverse), splat(slab.far_offset)));
 }
 
-/* Writes the children with open intervals at `top`, the farthest first, and counts them. */
-INLINE unsigned push_children(const char *node, Interval interval, uint32_t octant, Stack top) {
-    const VUint order = node_row(node, NODE_ORDER) >> 4 * octant;
-    const VUint entries = permute(
-        choose_uint(is_open(interval), (VUint)interval.enter, splat_uint(UINT32_MAX)), order);
-    const unsigned bits = mask_bits(int_less((VInt)splat_uint(UINT32_MAX), (VInt)entries));
+/* 0 where the interval is closed, and negative elsewhere. */
+INLINE VUint nearness_of(Interval interval) {
+    return as_bits(keep(is_open(interval), from_bits(~(VUint)interval.enter)));
+}
+
+/* Writes the children with open intervals at `top`, the farthest first, and counts them.
+ * `order_shift` is 4 times the octant. */
+INLINE unsigned push_children(const char *node, VUint nearness, uint32_t order_shift, Stack top) {
+    const VUint order = node_row(node, NODE_ORDER) >> order_shift;
+    nearness = permute(nearness, order);
+    const unsigned bits = sign_bits(nearness);
     const Squeeze plan = squeeze_plan(bits);
-    store_uints(top.entries, squeeze(plan, entries));
+    store_uints(top.nearness, squeeze(plan, nearness));
     store_uints(top.links, permute(node_row(node, NODE_CHILDREN), squeeze(plan, order)));
     return count_lanes(bits);
 }

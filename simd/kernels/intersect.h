@@ -4,12 +4,12 @@
 
 #include "kernels/rays.h"
 
-INLINE const float *leaf_at(const Store *store, size_t leaf) {
-    return store->leaves + leaf * LEAF_ROWS * LANES;
+INLINE const VFloat *leaf_at(const float *leaves, size_t leaf) {
+    return (const VFloat *)leaves + leaf * LEAF_ROWS;
 }
 
-INLINE Spheres load_leaf(const Store *store, size_t leaf) {
-    const VFloat *rows = (const VFloat *)leaf_at(store, leaf);
+INLINE Spheres load_leaf(const float *leaves, size_t leaf) {
+    const VFloat *rows = leaf_at(leaves, leaf);
     return (Spheres){{rows[LEAF_X], rows[LEAF_Y], rows[LEAF_Z]}, rows[LEAF_RADIUS]};
 }
 
@@ -60,6 +60,29 @@ INLINE Crossing cross_spheres(Ray ray, Spheres spheres) {
     const Approach approach = closest_approach(ray, spheres.center);
     const VFloat half_chord = square_root(spheres.radius * spheres.radius - approach.miss2);
     return first_ahead(approach.distance - half_chord, approach.distance + half_chord);
+}
+
+INLINE VFloat loose_dot_add(Vec3 a, Vec3 b, VFloat c) {
+    return loose_multiply_add(a.z, b.z,
+                              loose_multiply_add(a.y, b.y, loose_multiply_add(a.x, b.x, c)));
+}
+
+INLINE VFloat loose_dot(Vec3 a, Vec3 b) {
+    return loose_multiply_add(a.z, b.z, loose_multiply_add(a.y, b.y, a.x * b.x));
+}
+
+/* True wherever cross_spheres finds a root ahead, and seldom otherwise, for half the work. The
+ * margins cover the rounding of both. The radius's is less than the lift of a ray that leaves a
+ * surface, so that it passes over that sphere. */
+INLINE Mask may_cross(Ray ray, Spheres spheres) {
+    const Vec3 from_center = subtract(ray.origin, spheres.center), way = ray.direction;
+    const VFloat behind = minimum(loose_dot(from_center, way), splat(0));
+    const Vec3 nearest = {loose_multiply_add(-behind, way.x, from_center.x),
+                          loose_multiply_add(-behind, way.y, from_center.y),
+                          loose_multiply_add(-behind, way.z, from_center.z)};
+    const VFloat within =
+        loose_multiply_add(behind, splat(-0x1p-18f), spheres.radius * (1 + 0x1.8p-20f));
+    return less_equal(loose_dot(nearest, nearest), within * within);
 }
 
 INLINE Crossing cross_giant(Ray ray, Spheres giant, VFloat origin_power) {

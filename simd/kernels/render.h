@@ -134,7 +134,7 @@ INLINE uint32_t at_most(uint32_t value, uint32_t limit) { return value < limit ?
 
 static uint64_t render(const Stage *stage, const PixelBatch *batch, void *scratch) {
     Wave *wave = scratch;
-    set_stacks(&wave->tracer, &stage->store, wave->stacks);
+    set_stacks(&wave->tracer.walk, &stage->store, wave->stacks);
     wave->rays_traced = 0;
     for (uint32_t done = 0; done < batch->sample_count; done += WAVE_PATHS / 4) {
         const uint32_t samples = at_most(batch->sample_count - done, WAVE_PATHS / 4);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/beam.h"
+#include "kernels/sift.h"
 #include "kernels/walk.h"
 
 /* Learns from a stream of coherent rays how many make a good beam: the finer the scene is against
@@ -15,26 +16,16 @@ typedef struct Tracer {
     Rays rays;
     Walk walk;
     BeamTuner camera_beams, shadow_beams;
-    Stacks stacks;
 } Tracer;
 
 enum {
+    MIN_SIFTED_SPHERES = 3,
     MIN_BEAM_RAYS = 16,
     /* Beams narrow above this many sphere tests each, and widen below a third of it. */
     GOOD_BEAM_COST = 12,
     BEAM_BUDGET = 64,
     REST_CHUNKS = 15
 };
-
-INLINE size_t stacks_size(const Store *store) {
-    return 2 * sizeof(uint32_t) * CHUNK_RAYS * stack_stride(store);
-}
-
-/* `memory` holds stacks_size bytes. Being zeroed, it has a link to nothing under every stack. */
-INLINE void set_stacks(Tracer *tracer, const Store *store, void *memory) {
-    const uint32_t stride = stack_stride(store);
-    tracer->stacks = (Stacks){{memory, (int32_t *)memory + (size_t)CHUNK_RAYS * stride}, stride};
-}
 
 INLINE void trace_without_tree(const Store *store, Rays *rays, Packets packets, Goal goal,
                                bool coherent) {
@@ -49,8 +40,11 @@ INLINE void trace_without_tree(const Store *store, Rays *rays, Packets packets, 
             return;
         }
     }
-    for (uint32_t slot = 0; slot < store->ordinary_count; slot++)
-        test_sphere(store, slot, rays, packets, goal, true);
+    if (store->ordinary_count >= MIN_SIFTED_SPHERES)
+        sift_spheres(store, rays, packets.end, goal);
+    else
+        for (uint32_t slot = 0; slot < store->ordinary_count; slot++)
+            test_sphere(store, slot, rays, packets, goal, true);
 }
 
 /* Returns a bit for each packet that still has to be traced. */
@@ -62,7 +56,7 @@ INLINE uint64_t trace_beams(const Store *store, Tracer *tracer, size_t count, Go
     for (size_t begin = 0; begin < count; begin += step, beams++) {
         const Packets packets = {begin, begin + step < count ? begin + step : count};
         const unsigned own =
-            trace_beam(store, &tracer->rays, packets, goal, tracer->stacks.all, BEAM_BUDGET);
+            trace_beam(store, &tracer->rays, packets, goal, tracer->walk.stacks, BEAM_BUDGET);
         cost += own == BEAM_GAVE_UP ? BEAM_BUDGET : own;
         if (own == BEAM_GAVE_UP)
             left |= ((UINT64_C(1) << (packets.end - begin)) - 1) << begin;
@@ -88,7 +82,7 @@ INLINE void trace(const Store *store, Tracer *tracer, size_t count, Goal goal, B
     else if (tuner)
         left = trace_beams(store, tracer, count, goal, tuner);
     if (left)
-        walk_tree(store, &tracer->rays, left, goal, &tracer->walk, tracer->stacks);
+        walk_tree(store, &tracer->rays, left, goal, &tracer->walk);
 }
 
 /* Both take the number of packets, and a tuner if neighbouring rays are nearly alike. */

@@ -63,38 +63,61 @@ KERNEL void trace_shadows(const Stage *stage, Wave *wave, size_t packets, bool c
         add_light(wave, packet, keep3(has_missed(&tracer->rays, packet), wave->pending[packet]));
 }
 
-INLINE void squeeze_vec3(float rows[3][WAVE_ROW], size_t at, Squeeze plan, Vec3 v) {
-    store_uints(rows[0] + at, squeeze(plan, as_bits(v.x)));
-    store_uints(rows[1] + at, squeeze(plan, as_bits(v.y)));
-    store_uints(rows[2] + at, squeeze(plan, as_bits(v.z)));
-}
-
 INLINE Vec3 load_vec3(float rows[3][WAVE_ROW], size_t at) {
     return (Vec3){load_floats(rows[0] + at), load_floats(rows[1] + at), load_floats(rows[2] + at)};
+}
+
+/* Without a plan, stores every lane. */
+INLINE void store_squeezed(void *target, const Squeeze *plan, VUint x) {
+    store_uints(target, plan ? squeeze(*plan, x) : x);
+}
+
+INLINE void store_squeezed3(float rows[3][WAVE_ROW], size_t at, const Squeeze *plan, Vec3 v) {
+    store_squeezed(rows[0] + at, plan, as_bits(v.x));
+    store_squeezed(rows[1] + at, plan, as_bits(v.y));
+    store_squeezed(rows[2] + at, plan, as_bits(v.z));
+}
+
+INLINE void store_survivors(uint32_t features, Wave *wave, size_t packet, size_t at,
+                            const Squeeze *plan) {
+    const Rays *rays = &wave->tracer.rays;
+    const Ray ray = get_packet(rays, packet);
+    const Paths *paths = &wave->paths[packet];
+    Survivors *survivors = &wave->survivors;
+    store_squeezed3(survivors->point, at, plan,
+                    add_scaled(ray.origin, ray.direction, rays->distance.packet[packet]));
+    if (features & NEEDS_MIRROR)
+        store_squeezed3(survivors->direction, at, plan, ray.direction);
+    store_squeezed3(survivors->weight, at, plan, paths->weight);
+    store_squeezed(survivors->hit + at, plan, rays->hit.packet[packet]);
+    store_squeezed(survivors->key + at, plan, paths->key);
+    store_squeezed(survivors->sample + at, plan, paths->sample);
 }
 
 /* Appends the chunk's paths that have a hit. It may overwrite the survivors that the chunk came
  * from, but no later ones. */
 KERNEL void keep_survivors(uint32_t features, Wave *wave, size_t packets) {
-    const Rays *rays = &wave->tracer.rays;
-    Survivors *survivors = &wave->survivors;
-    size_t at = survivors->count;
+    enum { ALL_LANES = (1 << LANES) - 1 };
+    unsigned hits[CHUNK_PACKETS], common = ALL_LANES;
+    uint64_t with_hits = 0;
     for (size_t packet = 0; packet < packets; packet++) {
-        const unsigned bits = ~mask_bits(has_missed(rays, packet)) & ((1u << LANES) - 1);
-        const Squeeze plan = squeeze_plan(bits);
-        const Ray ray = get_packet(rays, packet);
-        const Paths *paths = &wave->paths[packet];
-        squeeze_vec3(survivors->point, at, plan,
-                     add_scaled(ray.origin, ray.direction, rays->distance.packet[packet]));
-        if (features & NEEDS_MIRROR)
-            squeeze_vec3(survivors->direction, at, plan, ray.direction);
-        squeeze_vec3(survivors->weight, at, plan, paths->weight);
-        store_uints(survivors->hit + at, squeeze(plan, rays->hit.packet[packet]));
-        store_uints(survivors->key + at, squeeze(plan, paths->key));
-        store_uints(survivors->sample + at, squeeze(plan, paths->sample));
-        at += count_lanes(bits);
+        hits[packet] = mask_bits(has_missed(&wave->tracer.rays, packet)) ^ ALL_LANES;
+        common &= hits[packet];
+        with_hits |= (uint64_t)(hits[packet] != 0) << packet;
     }
-    survivors->count = at;
+    size_t at = wave->survivors.count;
+    if (common == ALL_LANES) {
+        for (size_t packet = 0; packet < packets; packet++, at += LANES)
+            store_survivors(features, wave, packet, at, NULL);
+    } else {
+        for (; with_hits; with_hits &= with_hits - 1) {
+            const size_t packet = (size_t)__builtin_ctzll(with_hits);
+            const Squeeze plan = squeeze_plan(hits[packet]);
+            store_survivors(features, wave, packet, at, &plan);
+            at += count_lanes(hits[packet]);
+        }
+    }
+    wave->survivors.count = at;
 }
 
 /* Fills the last packet with paths of no weight, and makes room for the next bounce's survivors. */
@@ -111,24 +134,50 @@ INLINE size_t take_survivors(Survivors *survivors) {
     return count;
 }
 
+INLINE bool is_uniform(const uint32_t *values, size_t packets) {
+    VUint differences = {0};
+    for (size_t packet = 0; packet < packets; packet++)
+        differences |= load_uints(values + packet * LANES) ^ values[0];
+    return sign_bits(differences | -differences) == 0;
+}
+
+INLINE void start_shading(const Stage *stage, Wave *wave, size_t packet, size_t at,
+                          Spheres spheres) {
+    Survivors *survivors = &wave->survivors;
+    const VUint hit = load_uints(survivors->hit + at);
+    const SurfacePoint surface =
+        surface_point(stage, spheres, load_vec3(survivors->point, at), hit);
+    set_vec3(wave->tracer.rays.origin, packet, surface.position);
+    ShadingPoint *point = &wave->points[packet];
+    point->normal = surface.normal;
+    point->lift = surface.lift;
+    if (stage->features & NEEDS_MIRROR)
+        point->mirror = mirrored(load_vec3(survivors->direction, at), surface.normal);
+    wave->hits[packet] = hit;
+    wave->paths[packet].weight = load_vec3(survivors->weight, at);
+    wave->paths[packet].key = load_uints(survivors->key + at);
+    wave->paths[packet].sample = load_uints(survivors->sample + at);
+}
+
 /* Makes a chunk of the survivors from `first` on, and sets its rays' origins on their surfaces. */
 KERNEL void find_surfaces(const Stage *stage, Wave *wave, size_t first, size_t packets) {
-    Survivors *survivors = &wave->survivors;
-    for (size_t packet = 0, at = first; packet < packets; packet++, at += LANES) {
-        const VUint hit = load_uints(survivors->hit + at);
-        const SurfacePoint surface =
-            surface_point(stage, gather_spheres(&stage->store, hit_slot(hit)),
-                          load_vec3(survivors->point, at), hit);
-        set_vec3(wave->tracer.rays.origin, packet, surface.position);
-        ShadingPoint *point = &wave->points[packet];
-        point->look = look_of(stage, hit_slot(hit));
-        point->normal = surface.normal;
-        point->lift = surface.lift;
-        if (stage->features & NEEDS_MIRROR)
-            point->mirror = mirrored(load_vec3(survivors->direction, at), surface.normal);
-        wave->hits[packet] = hit;
-        wave->paths[packet].weight = load_vec3(survivors->weight, at);
-        wave->paths[packet].key = load_uints(survivors->key + at);
-        wave->paths[packet].sample = load_uints(survivors->sample + at);
+    const uint32_t *hits = wave->survivors.hit + first;
+    /* Camera rays often all hit one sphere. */
+    if (is_uniform(hits, packets)) {
+        const Spheres sphere = splat_sphere(&stage->store, hits[0] & ~HIT_INSIDE);
+        const Look look = look_of(stage, hit_slot(splat_uint(hits[0])));
+        for (size_t packet = 0; packet < packets; packet++) {
+            wave->points[packet].look = look;
+            start_shading(stage, wave, packet, first + packet * LANES, sphere);
+        }
+        return;
     }
+    Spheres spheres[CHUNK_PACKETS];
+    for (size_t packet = 0; packet < packets; packet++) {
+        const VUint slot = hit_slot(load_uints(hits + packet * LANES));
+        spheres[packet] = gather_spheres(&stage->store, slot);
+        wave->points[packet].look = look_of(stage, slot);
+    }
+    for (size_t packet = 0; packet < packets; packet++)
+        start_shading(stage, wave, packet, first + packet * LANES, spheres[packet]);
 }

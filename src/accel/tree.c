@@ -6,7 +6,6 @@
 #include "accel/split.h"
 
 #include <stdatomic.h>
-#include <string.h>
 
 enum {
     MIN_TASK_SPHERES = 4096,
@@ -27,14 +26,16 @@ typedef struct Subtree {
     uint32_t link, depth;
 } Subtree;
 
+/* A child's place among its siblings for rays of each octant, 0 being the farthest. */
+typedef int8_t Ranks __attribute__((vector_size(8)));
+
 /* A node's children while they are being found. */
 typedef struct Family {
     Items items;
     uint32_t count;
     uint32_t capacity; /* the leaves that a child should hold at most */
     Span spans[MAX_TREE_WIDTH];
-    /* Each child's rank for rays of each octant, 0 being the farthest. */
-    uint8_t order[MAX_TREE_WIDTH][8];
+    Ranks ranks[MAX_TREE_WIDTH];
 } Family;
 
 static uint32_t leaf_count(const Builder *builder, const Span *span) {
@@ -55,14 +56,14 @@ static uint32_t median_border(const Builder *builder, const Span *span, uint32_t
 /* The new, last child has the higher values on the axis. It is farther than its sibling for rays
  * that rise along the axis, and nearer otherwise. Large spheres always go first. */
 static void order_new_child(Family *family, uint32_t sibling, int axis) {
-    for (uint32_t octant = 0; octant < 8; octant++) {
-        const bool nearer = axis == SPHERE_RADIUS || (octant >> axis & 1);
-        const uint8_t rank = (uint8_t)(family->order[sibling][octant] + nearer);
-        for (uint32_t child = 0; child < family->count; child++)
-            if (family->order[child][octant] >= rank)
-                family->order[child][octant]++;
-        family->order[family->count][octant] = rank;
-    }
+    static const Ranks nearer[] = {{0, 1, 0, 1, 0, 1, 0, 1},
+                                   {0, 0, 1, 1, 0, 0, 1, 1},
+                                   {0, 0, 0, 0, 1, 1, 1, 1},
+                                   {1, 1, 1, 1, 1, 1, 1, 1}};
+    const Ranks ranks = family->ranks[sibling] + nearer[axis];
+    for (uint32_t child = 0; child < family->count; child++)
+        family->ranks[child] -= (Ranks)(family->ranks[child] >= ranks); /* true is -1 */
+    family->ranks[family->count] = ranks;
 }
 
 static void split_child(Builder *builder, Family *family, uint32_t child, uint32_t depth) {
@@ -93,7 +94,7 @@ static void find_children(Builder *builder, const Span *span, uint32_t depth, Fa
         family->capacity *= builder->width;
     family->count = 1;
     family->spans[0] = *span;
-    memset(family->order, 0, sizeof family->order);
+    family->ranks[0] = (Ranks){0};
 
     while (family->count < builder->width) {
         uint32_t largest = 0;
@@ -138,7 +139,7 @@ static void write_node(void *node, size_t width, const Family *family, const Sub
         }
         links[child] = used ? children[child].link : 0;
         for (uint32_t octant = 0; octant < 8; octant++)
-            order[used ? family->order[child][octant] : child] |= child << 4 * octant;
+            order[used ? (uint32_t)family->ranks[child][octant] : child] |= child << 4 * octant;
     }
 }
 

@@ -1,0 +1,114 @@
+/* The steps of walk.h that test the queued leaves. */
+#pragma once
+
+#include "kernels/intersect.h"
+#include "kernels/walk_state.h"
+
+INLINE Ray splat_one_ray(const Rays *rays, size_t ray) {
+    return (Ray){splat_ray(rays->origin, ray), splat_ray(rays->direction, ray)};
+}
+
+INLINE void mark_leaves(const float *leaves, const Rays *rays, LeafQueue *queue, size_t count,
+                        bool far_memory) {
+    enum { AHEAD = 4 * LANES < 24 ? 4 * LANES : 24 };
+    if (far_memory) {
+        memset(queue->leaf + count, 0, AHEAD * sizeof *queue->leaf);
+        for (size_t i = 0; i < AHEAD; i++)
+            prefetch(leaf_at(leaves, queue->leaf[i]), LEAF_ROWS * sizeof(VFloat));
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (far_memory)
+            prefetch(leaf_at(leaves, queue->leaf[i + AHEAD]), LEAF_ROWS * sizeof(VFloat));
+        const size_t ray = queue->ray[i];
+        queue->found[i] =
+            mask_bits(may_cross(splat_one_ray(rays, ray), load_leaf(leaves, queue->leaf[i])));
+    }
+}
+
+/* Keeps the leaves where the ray may cross a sphere: about one in five. */
+KERNEL size_t sift_leaves(const Store *store, const Rays *rays, LeafQueue *queue, size_t count) {
+    if (store->ordinary_count > CACHED_SPHERES)
+        mark_leaves(store->leaves, rays, queue, count, true);
+    else
+        mark_leaves(store->leaves, rays, queue, count, false);
+    store_uints(queue->found + count, splat_uint(0));
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i += LANES) {
+        const unsigned bits = sign_bits(-load_uints(queue->found + i));
+        const Squeeze plan = squeeze_plan(bits);
+        store_uints(queue->ray + kept, squeeze(plan, load_uints(queue->ray + i)));
+        store_uints(queue->leaf + kept, squeeze(plan, load_uints(queue->leaf + i)));
+        kept += count_lanes(bits);
+    }
+    return kept;
+}
+
+KERNEL void find_closest_in_leaves(const Store *store, Rays *rays, const LeafQueue *queue,
+                                   size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t ray = queue->ray[i], leaf = queue->leaf[i];
+        const Crossing crossing =
+            cross_spheres(splat_one_ray(rays, ray), load_leaf(store->leaves, leaf));
+        const Mask ahead = is_positive(crossing.distance);
+        const float nearest = lowest(choose(ahead, crossing.distance, splat(INFINITY)));
+        const float before = rays->distance.ray[ray];
+        const unsigned bits = mask_bits(equal(crossing.distance, splat(nearest)));
+        const unsigned from_outside = mask_bits(crossing.from_outside);
+
+        const uint32_t lane = first_lane(bits | 1u << LANES);
+        const uint32_t hit = (leaf * LANES + lane) | ~from_outside >> lane << 31;
+        const uint32_t closer = -(uint32_t)(nearest < before);
+        rays->hit.ray[ray] = (hit & closer) | (rays->hit.ray[ray] & ~closer);
+        rays->distance.ray[ray] = nearest < before ? nearest : before;
+
+        const unsigned settled = (bits & -bits & closer) | -(uint32_t)(nearest > before);
+        for (unsigned tied = bits & ~settled; tied; tied &= tied - 1)
+            settle_ties(store, leaf * LANES + first_lane(tied), 1, from_outside >> first_lane(tied),
+                        &rays->hit.ray[ray]);
+    }
+}
+
+/* Drops the nodes that lie beyond the rays' new distances. */
+KERNEL void trim_stacks(const Rays *rays, Walk *walk, size_t count) {
+    const Stack stacks = walk->stacks;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t ray = walk->leaves.ray[i], end = walk->top.ray[ray] + 1;
+        const VInt limit = nearness_limit(splat(rays->distance.ray[ray]));
+        uint32_t kept = ray * walk->stack_stride + 1, next = kept;
+        do {
+            const VUint nearness = load_uints(stacks.nearness + next);
+            const VUint links = load_uints(stacks.links + next);
+            const unsigned bits =
+                mask_bits(int_less(limit, (VInt)nearness) & lanes_below(0, end - next));
+            const Squeeze plan = squeeze_plan(bits);
+            store_uints(stacks.nearness + kept, squeeze(plan, nearness));
+            store_uints(stacks.links + kept, squeeze(plan, links));
+            kept += count_lanes(bits);
+            next += LANES;
+        } while (next < end);
+        walk->top.ray[ray] = kept - 1;
+    }
+}
+
+/* Empties the stacks of the rays that hit anything. */
+KERNEL void find_any_in_leaves(const Store *store, Rays *rays, Walk *walk, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t ray = walk->leaves.ray[i];
+        const Spheres spheres = load_leaf(store->leaves, walk->leaves.leaf[i]);
+        const VFloat distance = cross_spheres(splat_one_ray(rays, ray), spheres).distance;
+        const uint32_t blocked =
+            -(uint32_t)any(is_positive(distance) & less(distance, splat(rays->distance.ray[ray])));
+        rays->hit.ray[ray] &= ~blocked;
+        walk->top.ray[ray] = (walk->top.ray[ray] & ~blocked) | (ray * walk->stack_stride & blocked);
+    }
+}
+
+INLINE void visit_leaves(const Store *store, Rays *rays, Goal goal, Walk *walk, size_t count) {
+    count = sift_leaves(store, rays, &walk->leaves, count);
+    if (goal == ANY_HIT) {
+        find_any_in_leaves(store, rays, walk, count);
+    } else {
+        find_closest_in_leaves(store, rays, &walk->leaves, count);
+        trim_stacks(rays, walk, count);
+    }
+}

@@ -1,0 +1,49 @@
+/* What walk.h keeps for a chunk of rays. */
+#pragma once
+
+#include "kernels/boxes.h"
+
+enum {
+    LEAF_QUEUE_SIZE = (CHUNK_RAYS + 4) * LANES,
+    /* Up to here a scene stays in the caches, and prefetching costs more than it saves. */
+    CACHED_SPHERES = 100000
+};
+
+/* Rays, and the node that each is to visit. */
+typedef struct Queue {
+    _Alignas(VUint) uint32_t ray[CHUNK_RAYS + LANES], link[CHUNK_RAYS + LANES];
+    size_t count;
+} Queue;
+
+typedef struct Round {
+    Queue branches, twigs;
+} Round;
+
+typedef struct LeafQueue {
+    _Alignas(VUint) uint32_t ray[LEAF_QUEUE_SIZE], leaf[LEAF_QUEUE_SIZE], found[LEAF_QUEUE_SIZE];
+} LeafQueue;
+
+typedef struct Walk {
+    Floats inverse[3], offset[3];
+    Uints near_row[3], far_row[3], order_shift;
+    Uints top; /* where in `stacks` each ray's topmost link is */
+    Round rounds[2];
+    LeafQueue leaves;
+    Stack stacks; /* every ray's, `stack_stride` apart */
+    uint32_t stack_stride;
+} Walk;
+
+/* An odd number of cache lines, so that the stacks spread over the cache's sets. */
+INLINE uint32_t stack_stride(const Store *store) {
+    return (uint32_t)((stack_size(store) + 15) / 16 | 1) * 16;
+}
+
+INLINE size_t stacks_size(const Store *store) {
+    return 2 * sizeof(uint32_t) * CHUNK_RAYS * stack_stride(store);
+}
+
+/* `memory` holds stacks_size bytes. Being zeroed, it has a link to nothing under every stack. */
+INLINE void set_stacks(Walk *walk, const Store *store, void *memory) {
+    walk->stack_stride = stack_stride(store);
+    walk->stacks = (Stack){memory, (int32_t *)memory + (size_t)CHUNK_RAYS * walk->stack_stride};
+}
