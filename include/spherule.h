@@ -112,7 +112,9 @@ SPHERULE_API void spherule_scene_on_note(spherule_scene *scene, spherule_note_ca
 SPHERULE_API spherule_status spherule_scene_fit_frames(spherule_scene *scene, size_t *frame_count,
                                                        spherule_error *error);
 
-/* Describes the scene's spheres, frames and columns as a JSON object. */
+/* Describes the scene's spheres, frames and columns as a JSON object: "format", "frames", and of
+ * the first frame "spheres", "bounds" and "columns". "ranges" and "categories" give the values of
+ * each column in the first frame that has particles. */
 SPHERULE_API spherule_status spherule_scene_describe(spherule_scene *scene, char **json,
                                                      spherule_error *error);
 

@@ -2,6 +2,7 @@
 
 #include "base/srgb.h"
 #include "figure/columns.h"
+#include "figure/number_text.h"
 #include "io/particles/elements.h"
 
 static spherule_status choose_named(Coloring *coloring, const ParticleStyle *style,
@@ -22,6 +23,14 @@ static spherule_status choose_named(Coloring *coloring, const ParticleStyle *sty
     return SPHERULE_OK;
 }
 
+static bool keys_are_types(const Overrides *colors, const Column *type) {
+    if (!type || colors->count == 0)
+        return false;
+    const char *key = colors->items[0].key;
+    double number;
+    return type->type == COLUMN_TEXT ? element_number(key) == 0 : number_from_text(key, &number);
+}
+
 static spherule_status choose_default(Coloring *coloring, const ParticleStyle *style,
                                       const Table *table, spherule_error *error) {
     static const char *const channels[] = {"red", "green", "blue"};
@@ -36,9 +45,7 @@ static spherule_status choose_default(Coloring *coloring, const ParticleStyle *s
         }
     }
     const Column *element = kept_column(table, "element"), *type = kept_column(table, "type");
-    const bool keys_are_types =
-        type && style->colors.count > 0 && element_number(style->colors.items[0].key) == 0;
-    coloring->column = element && !keys_are_types ? element : type;
+    coloring->column = element && !keys_are_types(&style->colors, type) ? element : type;
     if (coloring->column)
         coloring->source = COLOR_BY_CATEGORY;
     else if (style_wants_categories(style))
@@ -49,7 +56,7 @@ static spherule_status choose_default(Coloring *coloring, const ParticleStyle *s
 
 spherule_status coloring_open(Coloring *coloring, const ParticleStyle *style, const Table *table,
                               spherule_error *error) {
-    *coloring = (Coloring){COLOR_PLAIN};
+    *coloring = (Coloring){.source = COLOR_PLAIN};
     TRY((style->color_by ? choose_named : choose_default)(coloring, style, table, error));
     if (coloring->source != COLOR_BY_CATEGORY)
         return SPHERULE_OK;
@@ -104,6 +111,14 @@ void category_color(const ParticleStyle *style, const Fit *fit, const char *name
     if (!chosen)
         built_in_color(style, fit, name, color);
     cap(style, chosen ? chosen : color, color);
+}
+
+void scale_range(const ParticleStyle *style, const Fit *fit, double range[2]) {
+    memcpy(range, style->has_range ? style->range : fit->range, sizeof fit->range);
+    if (!style->has_range && style->colormap == COLORMAP_COOLWARM && range[0] < 0 && range[1] > 0) {
+        range[1] = fmax(-range[0], range[1]);
+        range[0] = -range[1];
+    }
 }
 
 void scale_color(const ParticleStyle *style, double position, double color[3]) {

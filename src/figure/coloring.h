@@ -30,9 +30,8 @@ void file_color(const ParticleStyle *style, double encoded, double *linear);
 void category_color(const ParticleStyle *style, const Fit *fit, const char *name, double color[3]);
 void scale_color(const ParticleStyle *style, double position, double color[3]);
 
-static inline const double *scale_range(const ParticleStyle *style, const Fit *fit) {
-    return style->has_range ? style->range : fit->range;
-}
+/* The style's range, or else the fit's, centred on 0 for a diverging map if it spans 0. */
+void scale_range(const ParticleStyle *style, const Fit *fit, double range[2]);
 
 /* Of type LEGEND_NONE if the colours show no column. */
 void make_legend(const ParticleStyle *style, const Fit *fit, Legend *legend);

@@ -103,7 +103,8 @@ spherule_status figure_convert(Figure *figure, const Fit *fit, Painter *painter,
     Shades *shades = calloc(1, sizeof *shades + shade_count * sizeof *shades->surfaces);
     if (!shades)
         return FAIL_MEMORY(error, "colours");
-    const double *range = scale_range(figure->style, fit);
+    double range[2];
+    scale_range(figure->style, fit, range);
     *shades = (Shades){figure, fit, painter, range[0], range[1] - range[0], {0}};
     for (int level = 0; level < LEVELS; level++)
         file_color(figure->style, level / (LEVELS - 1.0), &shades->channel_levels[level]);

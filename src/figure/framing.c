@@ -69,8 +69,10 @@ static double corner_reach(const Gauge *gauge, const double corner[3], const dou
 }
 
 static double box_reach(const Gauge *gauge, const RoundedBox *box, const double direction[3]) {
+    const bool is_point =
+        box->low[0] == box->high[0] && box->low[1] == box->high[1] && box->low[2] == box->high[2];
     double farthest = -INFINITY;
-    for (int i = 0; i < 8 && box->radius >= 0; i++) {
+    for (int i = 0; i < (is_point ? 1 : 8); i++) {
         double corner[3];
         for (int axis = 0; axis < 3; axis++)
             corner[axis] = (i >> axis & 1 ? box->high : box->low)[axis] - gauge->origin[axis];
@@ -86,7 +88,8 @@ static double reach(const Gauge *gauge, const double direction[3]) {
     double farthest =
         subject->has_ground ? -INFINITY : box_reach(gauge, &subject->largest, direction);
     for (size_t i = 0; i < subject->outline->count; i++)
-        farthest = fmax(farthest, box_reach(gauge, &subject->outline->boxes[i], direction));
+        if (subject->outline->boxes[i].radius >= 0)
+            farthest = fmax(farthest, box_reach(gauge, &subject->outline->boxes[i], direction));
     return farthest;
 }
 
@@ -124,12 +127,18 @@ void frame_subject(const Subject *subject, const Framing *framing, const CameraF
     const Gauge gauge = {subject, camera->look_at, framing->all_round ? axis : NULL};
     const double slope = framing->ortho ? 0 : tan_degrees(camera->fov / 2);
     const double width = framing->canvas.aspect * (1 - framing->canvas.reserved) / MARGIN;
-    const Span spans[2] = {measure_span(&gauge, frame, frame->right, width, slope),
-                           measure_span(&gauge, frame, frame->up, 1 / MARGIN, slope)};
+    Span spans[2] = {measure_span(&gauge, frame, frame->right, width, slope),
+                     measure_span(&gauge, frame, frame->up, 1 / MARGIN, slope)};
 
     const bool may_move = !framing->keep_look_at && !framing->all_round;
     const double half_height =
         fmax(half_height_for(&spans[0], may_move), half_height_for(&spans[1], may_move));
+    /* In perspective, the span with room to spare is centred by edges drawn in to touch it. */
+    Span *loose = &spans[half_height_for(&spans[1], true) < half_height];
+    for (int step = 0; step < 2 && may_move && !framing->ortho; step++)
+        *loose = measure_span(&gauge, frame, loose->side,
+                              loose->edge * half_height_for(loose, true) / half_height, slope);
+
     const double backward[3] = {-frame->forward[0], -frame->forward[1], -frame->forward[2]};
     const double distance =
         framing->ortho ? fmax(reach(&gauge, backward), 0) + 4 * half_height : half_height / slope;

@@ -34,8 +34,10 @@ static void make_key(const ParticleStyle *style, const Fit *fit, Legend *legend)
 
 static void make_bar(const ParticleStyle *style, const Fit *fit, Legend *legend) {
     legend->type = LEGEND_BAR;
-    legend->low = scale_range(style, fit)[0];
-    legend->high = scale_range(style, fit)[1];
+    double range[2];
+    scale_range(style, fit, range);
+    legend->low = range[0];
+    legend->high = range[1];
     for (int i = 0; i < LEGEND_MAX_ENTRIES; i++) {
         double color[3];
         scale_color(style, i / (LEGEND_MAX_ENTRIES - 1.0), color);
@@ -44,7 +46,7 @@ static void make_bar(const ParticleStyle *style, const Fit *fit, Legend *legend)
 }
 
 void make_legend(const ParticleStyle *style, const Fit *fit, Legend *legend) {
-    *legend = (Legend){LEGEND_NONE};
+    *legend = (Legend){.type = LEGEND_NONE};
     if (!fit->column)
         return;
     copy_text(legend->title, fit->column);

@@ -163,8 +163,7 @@ static spherule_status check_matches(const Survey *survey, spherule_error *error
 spherule_status survey_finish(Survey *survey, spherule_error *error) {
     Fit *fit = survey->fit;
     if (survey->values) {
-        value_sample_range(survey->values, survey->style->colormap == COLORMAP_COOLWARM,
-                           fit->range);
+        value_sample_range(survey->values, fit->range);
         fit->has_range = true;
     }
     if (survey->unsized)

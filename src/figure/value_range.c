@@ -10,7 +10,7 @@ static int compare(const void *first, const void *second) {
     return (a > b) - (a < b);
 }
 
-void value_sample_range(ValueSample *sample, bool balanced, double range[2]) {
+void value_sample_range(ValueSample *sample, double range[2]) {
     const size_t count = sample->seen < SAMPLED_VALUES ? sample->seen : SAMPLED_VALUES;
     qsort(sample->values, count, sizeof *sample->values, compare);
     const size_t last = count > 0 ? count - 1 : 0;
@@ -21,10 +21,6 @@ void value_sample_range(ValueSample *sample, bool balanced, double range[2]) {
     }
     low = fmax(-LARGEST_END, fmin(low, LARGEST_END));
     high = fmax(-LARGEST_END, fmin(high, LARGEST_END));
-    if (balanced && low < 0 && high > 0) {
-        high = fmax(-low, high);
-        low = -high;
-    }
     const double padding = low < high ? 0 : fmax(fabs(low), 1) / 2;
     range[0] = low - padding;
     range[1] = high + padding;

@@ -4,7 +4,6 @@
 #include "figure/mix.h"
 
 #include <math.h>
-#include <stdbool.h>
 #include <stddef.h>
 
 enum { SAMPLED_VALUES = 1 << 16 };
@@ -29,5 +28,5 @@ static inline void value_sample_add(ValueSample *sample, double value) {
         sample->values[(size_t)place] = value;
 }
 
-/* The 2nd to the 98th percentile, never empty. If `balanced` and it spans 0, 0 is its middle. */
-void value_sample_range(ValueSample *sample, bool balanced, double range[2]);
+/* The 2nd to the 98th percentile, never empty. */
+void value_sample_range(ValueSample *sample, double range[2]);

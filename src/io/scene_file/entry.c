@@ -64,6 +64,10 @@ spherule_status entry_read(Entry *entry, size_t frame, bool *found, spherule_err
                        error);
 }
 
+spherule_status entry_refuse_empty(const Entry *entry, spherule_error *error) {
+    return FAIL(error, SPHERULE_BAD_INPUT, "%s: holds no particles", entry->style.file);
+}
+
 spherule_status entry_read_chosen(Entry *entry, spherule_error *error) {
     const ParticleStyle *style = &entry->style;
     Frames *frames = &entry->state->frames;
@@ -79,7 +83,7 @@ spherule_status entry_read_chosen(Entry *entry, spherule_error *error) {
     if (!found && frames->count == 1 && entry->scene->entry_count > 1)
         TRY(entry_read(entry, 0, &found, error));
     if (!found && frames->count == 0)
-        return FAIL(error, SPHERULE_BAD_INPUT, "%s: holds no particles", style->file);
+        return entry_refuse_empty(entry, error);
     if (!found)
         return FAIL_STYLE(style, "frame", error,
                           "there is no frame %" PRId64 ": %s has %zu, from 0", style->frame,
@@ -109,16 +113,19 @@ static spherule_status note_other_frames(Entry *entry, spherule_error *error) {
     return SPHERULE_OK;
 }
 
+spherule_status entry_read_filled(Entry *entry, size_t first, bool *found, spherule_error *error) {
+    do
+        TRY(entry_read(entry, first++, found, error));
+    while (*found && entry->figure.table.rows == 0);
+    return SPHERULE_OK;
+}
+
 spherule_status entry_read_drawn(Entry *entry, spherule_error *error) {
     if (entry->style.has_frame)
         return entry_read_chosen(entry, error);
-    for (size_t frame = 0; entry->figure.table.rows == 0; frame++) {
-        bool found;
-        TRY(entry_read(entry, frame, &found, error));
-        if (!found)
-            return FAIL(error, SPHERULE_BAD_INPUT, "%s: holds no particles", entry->style.file);
-    }
-    return note_other_frames(entry, error);
+    bool found;
+    TRY(entry_read_filled(entry, 0, &found, error));
+    return found ? note_other_frames(entry, error) : entry_refuse_empty(entry, error);
 }
 
 spherule_status count_entry_frames(Entry *entry, void *frame_count, spherule_error *error) {

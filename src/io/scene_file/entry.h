@@ -27,11 +27,16 @@ spherule_status scene_visit_entries(spherule_scene *scene, const Materials *mate
 /* Replaces the entry's figure with a frame's table, not yet opened. */
 spherule_status entry_read(Entry *entry, size_t frame, bool *found, spherule_error *error);
 
+/* Likewise with the first frame from `first` on that has particles. */
+spherule_status entry_read_filled(Entry *entry, size_t first, bool *found, spherule_error *error);
+
 /* Likewise with the style's frame, or else with the first. */
 spherule_status entry_read_chosen(Entry *entry, spherule_error *error);
 
 /* Likewise with the style's frame, or else with the first that has particles. */
 spherule_status entry_read_drawn(Entry *entry, spherule_error *error);
+
+spherule_status entry_refuse_empty(const Entry *entry, spherule_error *error);
 
 /* A visitor that turns a size_t, at first 1, into the length of the shortest trajectory. */
 spherule_status count_entry_frames(Entry *entry, void *frame_count, spherule_error *error);

@@ -61,12 +61,18 @@ static spherule_status describe_categories(json_t *all, const Column *column,
     return SPHERULE_OK;
 }
 
-static spherule_status describe_columns(Description *description, const Table *table,
+/* An empty first frame has no values to show, so they are those of the frame that is drawn. */
+static spherule_status describe_columns(Description *description, Entry *entry,
                                         spherule_error *error) {
+    const Table *table = &entry->figure.table;
+    for (size_t i = 0; i < table->column_count; i++)
+        if (json_array_append_new(description->columns, json_string(table->columns[i].name)) != 0)
+            return FAIL_MEMORY(error, "the description");
+    bool found;
+    if (table->rows == 0 && !entry->style.has_frame)
+        TRY(entry_read_filled(entry, 1, &found, error));
     for (size_t i = 0; i < table->column_count; i++) {
         const Column *column = &table->columns[i];
-        if (json_array_append_new(description->columns, json_string(column->name)) != 0)
-            return FAIL_MEMORY(error, "the description");
         TRY(column->type == COLUMN_TEXT
                 ? describe_categories(description->categories, column, error)
                 : describe_range(description->ranges, column, table->rows, error));
@@ -88,7 +94,7 @@ static spherule_status describe_entry(Entry *entry, void *user, spherule_error *
             add_center(description, center);
         }
     if (entry->style.index == 0)
-        TRY(describe_columns(description, &figure->table, error));
+        TRY(describe_columns(description, entry, error));
     if (entry->scene->is_particle_file)
         description->format = entry->state->frames.format_found;
     return count_entry_frames(entry, &description->frames, error);

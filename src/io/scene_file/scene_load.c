@@ -29,8 +29,9 @@ static void offer_legend(Entry *entry) {
 static spherule_status convert(Entry *entry, const Fit *fit, Painter *painter,
                                spherule_error *error) {
     const char *file = entry->style.file;
-    if (entry->figure.table.rows == 0 && !entry->scene->fits_all_frames)
-        scene_note(entry->scene, "%s: frame %zu has no particles", file, entry->figure.frame);
+    if (entry->figure.selection.count == 0 && !entry->scene->fits_all_frames)
+        scene_note(entry->scene, "%s: frame %zu has no particles to draw", file,
+                   entry->figure.frame);
     const double factor = spaced_radii(&entry->style, fit).element_factor;
     if (entry->figure.sizing.elements.radii && factor != 1)
         scene_note(entry->scene,
@@ -99,7 +100,7 @@ static spherule_status survey_each_frame(Entry *entry, Survey *survey, spherule_
         TRY(survey_add(survey, &entry->figure, error));
     }
     if (survey->rows == 0)
-        return FAIL(error, SPHERULE_BAD_INPUT, "%s: holds no particles", entry->style.file);
+        return entry_refuse_empty(entry, error);
     return survey_finish(survey, error);
 }
 

@@ -141,7 +141,7 @@ static spherule_status settle(spherule_scene *scene, CameraSettings *camera,
 spherule_status spherule_scene_save(spherule_scene *scene, const char *path,
                                     spherule_error *error) {
     TRY(atomic_file_check(path, error));
-    CameraSettings camera;
+    CameraSettings camera = {0};
     TRY(scene_blame(scene, settle(scene, &camera, error), error));
     AtomicFile file;
     TRY(atomic_file_open(&file, path, error));
