@@ -16,3 +16,7 @@ find_file(SPHERULE_FONT DejaVuSans.ttf REQUIRED
 spherule_embed(spherule_core legend_font ${SPHERULE_FONT})
 target_sources(spherule_core PRIVATE legend/canvas.c legend/color_bar.c legend/draw.c legend/key.c
                                      legend/layout.c legend/text.c legend/ticks.c)
+
+# stb's JPEG writer lets bits that it has written fall off the top of a signed int.
+set_property(SOURCE stb_formats.c TARGET_DIRECTORY spherule_core
+             APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=shift-base)
