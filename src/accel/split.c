@@ -1,9 +1,11 @@
 #include "accel/split.h"
 
-enum { BINS = 16, MIN_SAMPLES = 32, MAX_SAMPLES_PER_SPLIT = 1024, SPHERES_PER_SAMPLE = 16 };
+#include <math.h>
+
+enum { BINS = 16, MIN_SAMPLED_SPHERES = 1024, SAMPLE_FACTOR = 2, MAX_SAMPLES_PER_SPLIT = 1024 };
 
 /* A sample's estimate must be this far below the median split's cost to be believed. */
-static const float CLEAR_GAIN = 0.75f;
+static const float CLEAR_GAIN = 0.7f;
 
 int longest_axis(const Span *span) {
     const Quad size = span->values.high - span->values.low;
@@ -28,26 +30,32 @@ typedef struct Bin {
 
 static Bin bin_union(Bin a, Bin b) { return (Bin){box_union(a.box, b.box), a.count + b.count}; }
 
-/* The surface area heuristic. */
-static float bin_cost(Bin bin) {
-    return bin.count ? half_area(bin.box.high - bin.box.low) * ((float)bin.count * 0x1p-10f) : 0;
+/* The surface area heuristic, scaled so that it cannot overflow. */
+static float cost_of(Box box, uint32_t count) {
+    return count ? half_area(box.high - box.low) * ((float)count * 0x1p-10f) : 0;
 }
 
-/* The cost of splitting after each bin but the last. Returns the bin that holds the median. */
-static int sweep(const Bin bins[BINS], uint32_t samples, float costs[BINS - 1]) {
-    Bin above = bins[BINS - 1];
-    for (int i = BINS - 2; i >= 0; i--) {
-        costs[i] = bin_cost(above);
-        above = bin_union(above, bins[i]);
-    }
+/* Gives the cost of splitting after each bin but the last, and returns that of splitting at the
+ * median, whose bin then belongs to both sides. */
+static float sweep(const Bin bins[BINS], float costs[BINS - 1]) {
+    Bin from[BINS];
+    from[BINS - 1] = bins[BINS - 1];
+    for (int i = BINS - 2; i >= 0; i--)
+        from[i] = bin_union(bins[i], from[i + 1]);
+
+    const uint32_t half = from[0].count / 2;
+    float median_cost = 0;
     Bin below = {empty_box(), 0};
-    int median = 0;
-    for (int i = 0; i < BINS - 1; i++) {
+    for (int i = 0; i < BINS; i++) {
+        const bool had_half = below.count > half;
         below = bin_union(below, bins[i]);
-        costs[i] += bin_cost(below);
-        median += 2 * below.count < samples;
+        if (!had_half && below.count > half)
+            median_cost = cost_of(below.box, half) + cost_of(from[i].box, half);
+        if (i < BINS - 1)
+            costs[i] =
+                cost_of(below.box, below.count) + cost_of(from[i + 1].box, from[i + 1].count);
     }
-    return median;
+    return median_cost;
 }
 
 static void fill_bins(const Items *items, const Span *span, uint32_t samples, Bin bins[3][BINS]) {
@@ -69,10 +77,11 @@ static void fill_bins(const Items *items, const Span *span, uint32_t samples, Bi
 }
 
 static bool split_by_area(const Items *items, const Span *span, Split *split) {
-    uint32_t samples = (span->end - span->begin) / SPHERES_PER_SAMPLE;
-    if (samples < MIN_SAMPLES)
+    const uint32_t count = span->end - span->begin;
+    if (count < MIN_SAMPLED_SPHERES)
         return false;
-    samples = samples < MAX_SAMPLES_PER_SPLIT ? samples : MAX_SAMPLES_PER_SPLIT;
+    const uint32_t samples =
+        (uint32_t)fminf(SAMPLE_FACTOR * sqrtf((float)count), MAX_SAMPLES_PER_SPLIT);
     Bin bins[3][BINS];
     fill_bins(items, span, samples, bins);
 
@@ -81,13 +90,8 @@ static bool split_by_area(const Items *items, const Span *span, Split *split) {
     float best_cost = __builtin_inff(), median_cost = 0;
     for (int axis = 0; axis < 3; axis++) {
         float costs[BINS - 1];
-        const int median = sweep(bins[axis], samples, costs);
-        if (axis == median_axis) {
-            /* The true median lies within its bin: assume the worse of the bin's two borders. */
-            const float before = costs[median > 0 ? median - 1 : 0];
-            const float after = costs[median < BINS - 1 ? median : BINS - 2];
-            median_cost = before > after ? before : after;
-        }
+        const float cost_at_median = sweep(bins[axis], costs);
+        median_cost = axis == median_axis ? cost_at_median : median_cost;
         for (int i = 0; i < BINS - 1; i++) {
             if (costs[i] < best_cost) {
                 best_cost = costs[i];
