@@ -2,4 +2,4 @@
 
 #include "kernels/backend_table.h"
 
-const Backend avx2_backend = VECTOR_BACKEND("avx2", 64);
+const Backend avx2_backend = VECTOR_BACKEND("avx2", 96);

@@ -4,4 +4,4 @@
 
 #include "kernels/backend_table.h"
 
-const Backend avx512_backend = VECTOR_BACKEND("avx512", 96);
+const Backend avx512_backend = VECTOR_BACKEND("avx512", 128);

@@ -6,4 +6,4 @@
 
 #include "kernels/backend_table.h"
 
-const Backend emulated_avx512_backend = VECTOR_BACKEND("emulated avx512", 96);
+const Backend emulated_avx512_backend = VECTOR_BACKEND("emulated avx512", 128);
