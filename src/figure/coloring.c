@@ -50,7 +50,7 @@ static spherule_status choose_default(Coloring *coloring, const ParticleStyle *s
         coloring->source = COLOR_BY_CATEGORY;
     else if (style_wants_categories(style))
         return FAIL_STYLE(style, style->colors.count > 0 ? "color" : "colormap", error,
-                          "%s has no elements or types; name a column in color_by", style->file);
+                          "%s has no elements or types; name a column to colour by", style->file);
     return SPHERULE_OK;
 }
 

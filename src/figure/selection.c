@@ -1,5 +1,6 @@
 #include "figure/selection.h"
 
+#include "base/hint.h"
 #include "figure/columns.h"
 #include "figure/condition.h"
 #include "figure/number_text.h"
@@ -48,17 +49,29 @@ static spherule_status select_numbers(Selection *selection, const Condition *con
     return SPHERULE_OK;
 }
 
-/* Marks the label that equals the value or, if none does, those that differ in case only. */
-static void mark_labels(const Column *column, const char *value, bool *named) {
+/* Marks the label that equals the value or, if none does, those that differ in case only. False if
+ * there is neither. */
+static bool mark_labels(const Column *column, const char *value, bool *named) {
     for (uint32_t i = 0; i < column->label_count; i++)
         if (strcmp(column->labels[i], value) == 0) {
             named[i] = true;
-            return;
+            return true;
         }
     /* Chains "A" and "a" are different ones, whichever of them this frame holds. */
     const bool case_counts = strlen(value) == 1 && strcmp(column->name, "element") != 0;
+    bool any = false;
     for (uint32_t i = 0; i < column->label_count && !case_counts; i++)
-        named[i] = named[i] || span_is(span_of(column->labels[i]), value);
+        if (span_is(span_of(column->labels[i]), value))
+            named[i] = any = true;
+    return any;
+}
+
+static void remark_on_absent(Selection *selection, const Column *column, const char *value) {
+    Hint hint = hint_start(value);
+    for (uint32_t i = 0; i < column->label_count; i++)
+        hint_offer(&hint, column->labels[i]);
+    error_format(&selection->remark, "no particle has the %.64s \"%.64s\"; %s", column->name, value,
+                 hint_text(&hint, "values"));
 }
 
 static spherule_status select_text(Selection *selection, const Condition *condition,
@@ -71,7 +84,8 @@ static spherule_status select_text(Selection *selection, const Condition *condit
     if (!named)
         return FAIL_MEMORY(error, "the selection");
     for (size_t i = 0; i < condition->value_count; i++)
-        mark_labels(column, condition->values[i], named);
+        if (!mark_labels(column, condition->values[i], named))
+            remark_on_absent(selection, column, condition->values[i]);
     for (size_t row = 0; row < rows; row++)
         drop_unless(selection, row,
                     named[column_label_index(column, row)] ==
@@ -92,7 +106,7 @@ static spherule_status apply(Selection *selection, const char *text, const char 
 
 spherule_status selection_make(Selection *selection, const ParticleStyle *style, const Table *table,
                                spherule_error *error) {
-    *selection = (Selection){NULL, table->rows};
+    *selection = (Selection){.count = table->rows};
     if (style->condition_count == 0 || table->rows == 0)
         return SPHERULE_OK;
     const size_t words = (table->rows + 63) / 64;

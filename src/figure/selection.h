@@ -5,8 +5,9 @@
 #include "io/particles/table.h"
 
 typedef struct Selection {
-    uint64_t *dropped; /* a bit for each row, or NULL if there are no conditions */
-    size_t count;      /* of the rows that stay */
+    uint64_t *dropped;     /* a bit for each row, or NULL if there are no conditions */
+    size_t count;          /* of the rows that stay */
+    spherule_error remark; /* empty, or about a text value that no row has */
 } Selection;
 
 /* Free `dropped` after a failure too. */

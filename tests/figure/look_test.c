@@ -3,6 +3,7 @@
 #include "scene/scene_fixtures.h"
 
 #include <math.h>
+#include <string.h>
 
 static int write_files(void **state) {
     if (enter_scratch_folder(state) != 0)
@@ -177,6 +178,15 @@ static void conditions_choose_particles(void **state) {
         assert_build_refused(SCENE("atoms.csv", "particles[].where", refused[i][0]), refused[i][1]);
 }
 
+static void a_misspelt_value_gets_a_note(void **state) {
+    (void)state;
+    spherule_scene *scene = SCENE("atoms.csv", "particles[].where", "[\"element != Fr\"]");
+    Notes notes;
+    collect_notes(scene, &notes);
+    assert_int_equal(load_once(scene).count, 4);
+    assert_non_null(strstr(notes.text, "atoms.csv: no particle has the element \"Fr\""));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_default_look),
@@ -187,6 +197,7 @@ int main(void) {
         cmocka_unit_test(numbers_get_a_scale),
         cmocka_unit_test(hiding_a_category_changes_no_colour),
         cmocka_unit_test(a_key_counts_what_it_has_no_room_for),
-        cmocka_unit_test(conditions_choose_particles)};
+        cmocka_unit_test(conditions_choose_particles),
+        cmocka_unit_test(a_misspelt_value_gets_a_note)};
     return cmocka_run_group_tests(tests, write_files, leave_scratch_folder);
 }

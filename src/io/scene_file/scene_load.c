@@ -47,6 +47,9 @@ static spherule_status convert(Entry *entry, const Fit *fit, Painter *painter,
 static spherule_status survey_drawn_frame(Entry *entry, Survey *survey, spherule_error *error) {
     TRY(entry_read_drawn(entry, error));
     TRY(figure_open(&entry->figure, error));
+    const char *remark = entry->figure.selection.remark.message;
+    if (remark[0] && !survey->partial)
+        scene_note(entry->scene, "%s: %s", entry->style.file, remark);
     TRY(survey_add(survey, &entry->figure, error));
     return survey_finish(survey, error);
 }
