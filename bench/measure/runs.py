@@ -10,6 +10,8 @@ from pathlib import Path
 from statistics import median
 from typing import TypeVar
 
+from .record import number
+
 Command = Sequence[str | int | float | Path]
 Run = dict[str, float]  # the statistics that a program printed, and `wall_seconds`
 T = TypeVar("T")
@@ -62,3 +64,9 @@ def ratios(above: Sequence[Run], below: Sequence[Run], key: str) -> list[float]:
 
 def typical(runs: Sequence[Run], key: str) -> float:
     return median(one[key] for one in runs)
+
+
+def against(ours: Sequence[Run], theirs: Sequence[Run], key: str) -> str:
+    """Both medians and their unit, for a figure's note."""
+    unit = "s" if key.endswith("_seconds") else "Mray/s"
+    return f"{number(typical(ours, key))} against {number(typical(theirs, key))} {unit}"

@@ -1,7 +1,7 @@
 from .. import pictures
 from ..lab import Lab
-from ..record import Figure, Section, number
-from ..runs import Run, in_turn, ratios, run, typical
+from ..record import Figure, Section
+from ..runs import Run, against, in_turn, ratios, run
 
 METHOD = """
 One thread; ratios of tracing time. The tutorial tracer (`bench/peers/tutorial_tracer.cpp`) has
@@ -17,10 +17,8 @@ SHADOWS_TARGETS = {"avx512": 6.0}
 def compared(name: str, ours: list[Run] | None, theirs: list[Run]) -> Figure:
     if ours is None:
         return Figure(name, [], note="this CPU lacks the instruction set")
-    rates = (number(typical(runs, "mrays_per_second")) for runs in (ours, theirs))
-    return Figure(
-        name, ratios(theirs, ours, "render_seconds"), note=" against ".join(rates) + " Mray/s"
-    )
+    note = against(ours, theirs, "mrays_per_second")
+    return Figure(name, ratios(theirs, ours, "render_seconds"), note=note)
 
 
 def diffuse(lab: Lab) -> list[Figure]:

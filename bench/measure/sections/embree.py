@@ -6,7 +6,7 @@ from statistics import median
 from .. import pictures
 from ..lab import Lab
 from ..record import Figure, Section, number
-from ..runs import Command, in_turn, ratios, run, run_with_memory, typical
+from ..runs import Command, against, in_turn, ratios, run, run_with_memory, typical
 
 METHOD = """
 Embree {version}, both on {threads} threads; ratios of time for the same picture, 400×300 at
@@ -88,12 +88,11 @@ def tracing(lab: Lab, workload: str, backend: str, tuned: Way) -> Figure:
     ours = found.pop(1)
     way, theirs = min(zip(ways, found), key=lambda pair: typical(pair[1], "render_seconds"))
     means = pictures.check_agreement(lab.scratch / "picture.pfm", lab.scratch / "embree.pfm", 16)
-    rates = (number(typical(runs, "mrays_per_second")) for runs in (ours, theirs))
     pixels = f"mean pixels {means[0]:.4f} and {means[1]:.4f}"
     return Figure(
         f"Tracing `{workload}`, {backend}" + (", Embree held to AVX2" if way.isa else ""),
         ratios(theirs, ours, "render_seconds"),
-        note=f"{' against '.join(rates)} Mray/s; {pixels}; Embree: {way}",
+        note=f"{against(ours, theirs, 'mrays_per_second')}; {pixels}; Embree: {way}",
     )
 
 
@@ -112,9 +111,8 @@ def building(lab: Lab, workload: str, way: Way) -> list[Figure]:
     ours, *theirs = in_turn(lab.rounds(7), commands, run)
     figures = []
     for given, runs in zip(("the same file", "sorted spheres"), theirs):
-        times = (number(1000 * typical(each, "build_seconds")) for each in (ours, runs))
         name = f"Building `{workload}`, Embree given {given}"
-        note = " against ".join(times) + " ms"
+        note = against(ours, runs, "build_seconds")
         figures.append(
             Figure(name, ratios(runs, ours, "build_seconds"), at_least=2, aim=5, note=note)
         )

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ..lab import Lab
 from ..record import Figure, Section, number
-from ..runs import Command, MeasureError, in_turn, ratios, run, typical
+from ..runs import Command, MeasureError, against, in_turn, ratios, run, typical
 
 METHOD = """
 LAMMPS text dumps (`id type x y z`) in the page cache. Spherule's `load_seconds`, on one thread,
@@ -43,15 +43,13 @@ def against_ase(lab: Lab, atoms: int) -> Figure:
         if not ours[0]["spheres"] == ase[0]["spheres"] == atoms:
             raise MeasureError("Spherule and ASE read different numbers of atoms")
         figure.values = ratios(ase, ours, "load_seconds")
-        times = " against ".join(number(typical(runs, "load_seconds")) for runs in (ours, ase))
-        figure.note = f"{times} s; ASE {ase[0]['ase']}"
+        figure.note = f"{against(ours, ase, 'load_seconds')}; ASE {ase[0]['ase']}"
     return figure
 
 
 def tenfold(lab: Lab, name: str, commands: list[Command], key: str) -> Figure:
     large, small = in_turn(lab.rounds(5), commands, run)
-    times = " against ".join(number(typical(runs, key)) for runs in (large, small))
-    return Figure(name, ratios(large, small, key), at_most=13, note=f"{times} s")
+    return Figure(name, ratios(large, small, key), at_most=13, note=against(large, small, key))
 
 
 def movie(lab: Lab, atoms: int, frames: int) -> Command:

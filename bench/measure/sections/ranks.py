@@ -2,8 +2,8 @@ import os
 from pathlib import Path
 
 from ..lab import Lab
-from ..record import Figure, Section, number
-from ..runs import Command, MeasureError, in_turn, ratios, run, typical
+from ..record import Figure, Section
+from ..runs import Command, MeasureError, against, in_turn, ratios, run
 
 METHOD = """
 The speed of two MPI ranks of one thread each, as a share of that of one process with two threads,
@@ -29,13 +29,12 @@ def share(lab: Lab, scene: str | Path, samples: int) -> Figure:
     ranks, threads = in_turn(lab.rounds(5), commands, run)
     if (lab.scratch / "ranks.pfm").read_bytes() != (lab.scratch / "picture.pfm").read_bytes():
         raise MeasureError(f"{scene}: ranks and threads drew different pictures")
-    times = " against ".join(number(typical(runs, "wall_seconds")) for runs in (ranks, threads))
     shares = [100 * ratio for ratio in ratios(threads, ranks, "render_seconds")]
-    return Figure(name, shares, "%", at_least=90, note=f"{times} s")
+    return Figure(name, shares, "%", at_least=90, note=against(ranks, threads, "wall_seconds"))
 
 
 def measure(lab: Lab) -> Section:
     """two MPI ranks against two threads"""
     cloud = lab.workload(lab.pick("cloud-1000000", "cloud-500"))
-    figures = [share(lab, "demo:diffuse", 600), share(lab, cloud, 64)]
+    figures = [share(lab, "demo:diffuse", 400), share(lab, cloud, 64)]
     return Section("Ranks against threads", METHOD, COMMANDS, figures)

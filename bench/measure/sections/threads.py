@@ -2,8 +2,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from ..lab import Lab
-from ..record import Figure, Section, number
-from ..runs import Command, Run, in_turn, ratios, run, typical
+from ..record import Figure, Section
+from ..runs import Command, Run, against, in_turn, ratios, run
 
 METHOD = """
 The rays a second of one process with N threads, as a share of those of N one-thread processes that
@@ -22,13 +22,12 @@ def share(lab: Lab, scene: str | Path, samples: int, threads: int) -> Figure:
     together = [lab.render(scene, *options, threads)]
     apart = [lab.render(scene, *options, 1, output=f"{index}.pfm") for index in range(threads)]
     one, many = in_turn(lab.rounds(5), [together, apart], run_at_once)
-    rates = (number(typical(runs, "mrays_per_second")) for runs in (one, many))
     return Figure(
         f"`{Path(scene).stem}`, {samples} samples: {threads} threads against {threads} processes",
         [100 * ratio for ratio in ratios(one, many, "mrays_per_second")],
         unit="%",
         at_least=90 if threads == 2 else None,
-        note=" against ".join(rates) + " Mray/s",
+        note=against(one, many, "mrays_per_second"),
     )
 
 
