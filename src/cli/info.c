@@ -93,6 +93,9 @@ static void print_input(const json_t *description) {
         printf("\nIn the first frame:\n");
     print_member(description, "spheres");
     print_bounds(json_object_get(description, "bounds"));
+    if (json_is_null(json_object_get(description, "bounds")) &&
+        json_object_size(json_object_get(description, "ranges")) > 0)
+        printf("\nIn the first frame with particles:\n");
     print_columns(description);
 }
 

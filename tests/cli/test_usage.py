@@ -94,6 +94,10 @@ class Usage(CommandTest):
         self.assertIn("0 to 4000000.125", text)
         self.assertRegex(text, r"element +C O\n")
 
+    def test_info_says_when_the_ranges_are_of_a_later_frame(self):
+        text = self.spherule(f"info {self.write_trajectory(counts=[0, 3])}").stdout
+        self.assertRegex(text, r"(?s)spheres +0\n\nIn the first frame with particles:.*C H O")
+
     def test_verify_passes_on_every_back_end(self):
         backends = json.loads(self.spherule("info --json").stdout)["backends"]
         lines = self.spherule("verify --size 21x13 --samples 3").stdout.splitlines()
