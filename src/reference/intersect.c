@@ -5,7 +5,7 @@ enum { WIDTH = REFERENCE_TREE_WIDTH };
 /* A search for the closest hit or, if `any_hit` is set, for the first one found. */
 typedef struct Search {
     const Store *store;
-    Ray ray;
+    const Ray *ray;
     bool any_hit;
     Hit best;
     float origin[3], inverse_direction[3];
@@ -34,10 +34,10 @@ static inline float half_chord2(Vec3 to_center, Vec3 direction, float approach, 
 
 static inline void intersect_sphere(Search *search, uint32_t slot) {
     const Spheres sphere = sphere_at(search->store, slot);
-    const Vec3 to_center = subtract(sphere.center, search->ray.origin);
-    const float approach = dot(to_center, search->ray.direction);
+    const Vec3 to_center = subtract(sphere.center, search->ray->origin);
+    const float approach = dot(to_center, search->ray->direction);
     const float discriminant =
-        half_chord2(to_center, search->ray.direction, approach, sphere.radius);
+        half_chord2(to_center, search->ray->direction, approach, sphere.radius);
     if (discriminant >= 0)
         offer_roots(search, slot, approach - sqrtf(discriminant), approach + sqrtf(discriminant));
 }
@@ -46,14 +46,14 @@ static inline void intersect_sphere(Search *search, uint32_t slot) {
 static void intersect_giant(Search *search, uint32_t giant) {
     const uint32_t slot = search->store->first_giant + giant;
     const Spheres sphere = sphere_at(search->store, slot);
-    const Vec3 to_center = subtract(sphere.center, search->ray.origin);
-    const float approach = dot(to_center, search->ray.direction);
+    const Vec3 to_center = subtract(sphere.center, search->ray->origin);
+    const float approach = dot(to_center, search->ray->direction);
     const float power =
-        giant_power(search->ray.origin, sphere.center, search->store->giant_powers[giant]);
+        giant_power(search->ray->origin, sphere.center, search->store->giant_powers[giant]);
     const float discriminant =
         power < sphere.radius * sphere.radius
             ? approach * approach - power
-            : half_chord2(to_center, search->ray.direction, approach, sphere.radius);
+            : half_chord2(to_center, search->ray->direction, approach, sphere.radius);
     if (discriminant >= 0) {
         const float large = approach + copysignf(sqrtf(discriminant), approach);
         const float small = power / large;
@@ -90,7 +90,7 @@ static void visit_node(Search *search, uint32_t link) {
 }
 
 static void walk_tree(Search *search) {
-    const Ray *ray = &search->ray;
+    const Ray *ray = search->ray;
     const float origin[3] = {ray->origin.x, ray->origin.y, ray->origin.z};
     const float direction[3] = {ray->direction.x, ray->direction.y, ray->direction.z};
     search->octant = 0;
@@ -103,7 +103,7 @@ static void walk_tree(Search *search) {
     visit_node(search, search->store->root);
 }
 
-static inline Hit find_hit(Tracer *tracer, Ray ray, float max_distance, bool any_hit) {
+static inline Hit find_hit(Tracer *tracer, const Ray *ray, float max_distance, bool any_hit) {
     const Store *store = &tracer->stage->store;
     Search search;
     search.store = store;
@@ -122,10 +122,10 @@ static inline Hit find_hit(Tracer *tracer, Ray ray, float max_distance, bool any
     return search.best;
 }
 
-Hit closest_intersection(Tracer *tracer, Ray ray, float max_distance) {
+Hit closest_intersection(Tracer *tracer, const Ray *ray, float max_distance) {
     return find_hit(tracer, ray, max_distance, false);
 }
 
-bool occluded(Tracer *tracer, Ray ray, float max_distance) {
+bool occluded(Tracer *tracer, const Ray *ray, float max_distance) {
     return find_hit(tracer, ray, max_distance, true).sphere != NO_HIT;
 }

@@ -21,7 +21,7 @@ static void compute_lighting(Tracer *tracer, Path *path, const ShadingPoint *poi
     for (uint32_t i = 0; i < stage->light_count; i++) {
         const LightSample sample = sample_light(&stage->lights[i], position, random);
         const Vec3 light = direct_light(stage->features, point, &sample, path->weight, last_hit);
-        if (is_lit(light) && !occluded(tracer, (Ray){position, sample.direction}, sample.distance))
+        if (is_lit(light) && !occluded(tracer, &(Ray){position, sample.direction}, sample.distance))
             path->radiance = add(path->radiance, light);
     }
     if (stage->features & USES_EMITTERS) {
@@ -33,7 +33,7 @@ static void compute_lighting(Tracer *tracer, Path *path, const ShadingPoint *poi
         const Vec3 light = direct_light(stage->features, point, &sample, path->weight, last_hit);
         if (!is_lit(light))
             return;
-        const Hit hit = closest_intersection(tracer, (Ray){position, sample.direction}, INFINITY);
+        const Hit hit = closest_intersection(tracer, &(Ray){position, sample.direction}, INFINITY);
         if (hit_input_index(&stage->store, hit.sphere) == emitter)
             path->radiance = add(path->radiance, light);
     }
@@ -70,24 +70,29 @@ static bool shade(Tracer *tracer, Path *path, Ray *ray, Hit hit) {
     return is_lit(path->weight);
 }
 
-Sample trace_path(Tracer *tracer, Ray ray, uint32_t key) {
+/* Follows a path to its end. True if its last ray leaves the scene. */
+static bool escapes(Tracer *tracer, Path *path, Ray *ray) {
     const Stage *stage = tracer->stage;
-    Path path = {.key = key, .weight = grey(1), .density = INFINITY};
-    for (;; path.depth++) {
-        if (path.depth == stage->bounces && !(stage->features & NEEDS_LAST_HIT)) {
-            /* Only the sky is left to give light, so it does not matter what is in the way. */
-            if (occluded(tracer, ray, INFINITY))
-                return (Sample){path.radiance, 1};
-            break;
-        }
+    for (;; path->depth++) {
+        /* If only the sky is left to give light, it does not matter what is in the way. */
+        if (path->depth == stage->bounces && !(stage->features & NEEDS_LAST_HIT))
+            return !occluded(tracer, ray, INFINITY);
         const Hit hit = closest_intersection(tracer, ray, INFINITY);
         if (hit.sphere == NO_HIT)
-            break;
-        if (!shade(tracer, &path, &ray, hit))
-            return (Sample){path.radiance, 1};
+            return true;
+        if (!shade(tracer, path, ray, hit))
+            return false;
     }
-    if (path.depth == 0)
-        return background_sample(stage, ray);
-    gain(&path, escaped_light(stage, ray.direction, path.density));
-    return (Sample){path.radiance, 1};
+}
+
+void trace_path(Tracer *tracer, Ray *ray, uint32_t key, PixelSum *sum) {
+    Path path = {.key = key, .weight = grey(1), .density = INFINITY};
+    if (escapes(tracer, &path, ray)) {
+        if (path.depth == 0) {
+            add_background(sum, tracer->stage, ray->direction);
+            return;
+        }
+        gain(&path, escaped_light(tracer->stage, ray->direction, path.density));
+    }
+    add_sample(sum, path.radiance, 1);
 }

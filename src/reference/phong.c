@@ -10,7 +10,7 @@ static Vec3 compute_lighting(Tracer *tracer, const SurfacePoint *point, Vec3 mir
         const LightSample light = toward_light(&stage->lights[i], point->position);
         float strength = dot(light.direction, point->normal);
         if (strength <= 0 || !is_lit(multiply(tint, light.arriving)) ||
-            occluded(tracer, (Ray){point->position, light.direction}, light.distance))
+            occluded(tracer, &(Ray){point->position, light.direction}, light.distance))
             continue;
         /* The angle from the light's mirror image to the viewer equals this one. */
         if (exponent > 0)
@@ -20,24 +20,27 @@ static Vec3 compute_lighting(Tracer *tracer, const SurfacePoint *point, Vec3 mir
     return color;
 }
 
-Sample trace_phong(Tracer *tracer, Ray ray) {
+void trace_phong(Tracer *tracer, Ray *ray, PixelSum *sum) {
     const Stage *stage = tracer->stage;
     Vec3 color = grey(0);
     float weight = 1;
     for (uint32_t depth = 0; weight > 0; depth++) {
         const Hit hit = closest_intersection(tracer, ray, INFINITY);
-        if (hit.sphere == NO_HIT && depth == 0)
-            return background_sample(stage, ray);
-        if (hit.sphere == NO_HIT)
-            return (Sample){add_scaled(color, sky_color(stage, ray.direction), weight), 1};
-
-        const SurfacePoint point = surface_at(stage, ray, hit);
+        if (hit.sphere == NO_HIT && depth == 0) {
+            add_background(sum, stage, ray->direction);
+            return;
+        }
+        if (hit.sphere == NO_HIT) {
+            color = add_scaled(color, sky_color(stage, ray->direction), weight);
+            break;
+        }
+        const SurfacePoint point = surface_at(stage, *ray, hit);
         const Look look = look_of(stage, hit_slot(hit.sphere));
         const float reflective = depth < stage->bounces ? look.amount : 0;
-        ray = (Ray){point.position, mirrored(ray.direction, point.normal)};
-        color = compute_lighting(tracer, &point, ray.direction, look.exponent,
+        *ray = (Ray){point.position, mirrored(ray->direction, point.normal)};
+        color = compute_lighting(tracer, &point, ray->direction, look.exponent,
                                  scale(look.color, weight * (1 - reflective)), color);
         weight *= reflective;
     }
-    return (Sample){color, 1};
+    add_sample(sum, color, 1);
 }

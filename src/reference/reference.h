@@ -3,6 +3,7 @@
 
 #include "vec_scalar.h"
 
+#include "backend.h"
 #include "formulas/lights.h"
 
 enum { REFERENCE_TREE_WIDTH = 8 };
@@ -19,11 +20,6 @@ typedef struct Tracer {
     uint64_t rays;
 } Tracer;
 
-typedef struct Sample {
-    Vec3 color;
-    float alpha;
-} Sample;
-
 static inline Spheres sphere_at(const Store *store, uint32_t slot) {
     const size_t width = REFERENCE_TREE_WIDTH;
     const float *x = store->leaves + slot_offset(slot, REFERENCE_TREE_WIDTH);
@@ -31,20 +27,27 @@ static inline Spheres sphere_at(const Store *store, uint32_t slot) {
 }
 
 /* The nearest hit at a distance between 0 and max_distance, both excluded. */
-Hit closest_intersection(Tracer *tracer, Ray ray, float max_distance);
+Hit closest_intersection(Tracer *tracer, const Ray *ray, float max_distance);
 
 /* Whether closest_intersection would find anything. */
-bool occluded(Tracer *tracer, Ray ray, float max_distance);
+bool occluded(Tracer *tracer, const Ray *ray, float max_distance);
 
-static inline SurfacePoint surface_at(const Stage *stage, Ray ray, Hit hit) {
+INLINE SurfacePoint surface_at(const Stage *stage, Ray ray, Hit hit) {
     return surface_point(stage, sphere_at(&stage->store, hit_slot(hit.sphere)),
                          add_scaled(ray.origin, ray.direction, hit.distance), hit.sphere);
 }
 
-static inline Sample background_sample(const Stage *stage, Ray ray) {
-    return (Sample){background_color(stage, ray.direction), stage->background[3]};
+static inline void add_sample(PixelSum *sum, Vec3 color, float alpha) {
+    sum->value[0] += color.x;
+    sum->value[1] += color.y;
+    sum->value[2] += color.z;
+    sum->value[3] += alpha;
 }
 
-/* What a camera ray sees, under each shading model. */
-Sample trace_path(Tracer *tracer, Ray ray, uint32_t key);
-Sample trace_phong(Tracer *tracer, Ray ray);
+static inline void add_background(PixelSum *sum, const Stage *stage, Vec3 direction) {
+    add_sample(sum, background_color(stage, direction), stage->background[3]);
+}
+
+/* Each shading model adds what a camera ray sees to a pixel, and uses the ray up. */
+void trace_path(Tracer *tracer, Ray *ray, uint32_t key, PixelSum *sum);
+void trace_phong(Tracer *tracer, Ray *ray, PixelSum *sum);

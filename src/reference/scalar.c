@@ -1,5 +1,4 @@
 /* The reference as a back end. */
-#include "backend.h"
 #include "reference/reference.h"
 
 static size_t scratch_size(const Stage *stage) {
@@ -13,16 +12,13 @@ static uint64_t render(const Stage *stage, const PixelBatch *batch, void *scratc
     for (uint32_t i = 0; i < batch->count; i++) {
         const Pixel pixel = batch->pixels[i];
         const uint32_t shift = pixel_key(stage, pixel.x, pixel.y);
-        double *sum = batch->sums[i].value;
         for (uint32_t n = 0; n < batch->sample_count; n++) {
             const uint32_t key = shift + sample_key(batch->first_sample + n);
-            const Ray ray = camera_ray(&stage->camera, pixel.x, pixel.y, key);
-            const Sample sample = stage->features & USES_PHONG ? trace_phong(&tracer, ray)
-                                                               : trace_path(&tracer, ray, key);
-            sum[0] += sample.color.x;
-            sum[1] += sample.color.y;
-            sum[2] += sample.color.z;
-            sum[3] += sample.alpha;
+            Ray ray = camera_ray(&stage->camera, pixel.x, pixel.y, key);
+            if (stage->features & USES_PHONG)
+                trace_phong(&tracer, &ray, &batch->sums[i]);
+            else
+                trace_path(&tracer, &ray, key, &batch->sums[i]);
         }
     }
     return tracer.rays;
@@ -37,7 +33,8 @@ static void query_closest(const Stage *stage, const RayQuery *query, void *scrat
     (void)scratch;
     Tracer tracer = {stage, 0};
     for (size_t i = 0; i < query->count; i++) {
-        const Hit hit = closest_intersection(&tracer, query_ray(query, i), query->distance[i]);
+        const Ray ray = query_ray(query, i);
+        const Hit hit = closest_intersection(&tracer, &ray, query->distance[i]);
         query->distance[i] = hit.distance;
         query->hit[i] = hit_input_index(&stage->store, hit.sphere);
     }
@@ -46,8 +43,10 @@ static void query_closest(const Stage *stage, const RayQuery *query, void *scrat
 static void query_occluded(const Stage *stage, const RayQuery *query, void *scratch) {
     (void)scratch;
     Tracer tracer = {stage, 0};
-    for (size_t i = 0; i < query->count; i++)
-        query->hit[i] = occluded(&tracer, query_ray(query, i), query->distance[i]) ? 0 : NO_HIT;
+    for (size_t i = 0; i < query->count; i++) {
+        const Ray ray = query_ray(query, i);
+        query->hit[i] = occluded(&tracer, &ray, query->distance[i]) ? 0 : NO_HIT;
+    }
 }
 
 const Backend scalar_backend = {.name = "scalar",
