@@ -35,13 +35,16 @@ static bool grid_covers(const Outline *outline, const RoundedBox *box, int axis)
     return box->low[axis] >= outline->grid_low[axis] && box->high[axis] <= outline->grid_high[axis];
 }
 
-static inline void add_to_column(Outline *outline, const RoundedBox *box) {
-    int cell[2];
-    for (int axis = 0; axis < 2; axis++) {
-        const double middle = (box->low[axis] + box->high[axis]) / 2;
-        cell[axis] = (int)((middle - outline->grid_low[axis]) * outline->grid_scale[axis]);
-    }
-    rounded_box_join(&outline->boxes[cell[1] * OUTLINE_SIDE + cell[0]], box);
+static inline RoundedBox *column_at(const Outline *outline, double x, double y) {
+    const int column = (int)((x - outline->grid_low[0]) * outline->grid_scale[0]),
+              row = (int)((y - outline->grid_low[1]) * outline->grid_scale[1]);
+    return &outline->boxes[row * OUTLINE_SIDE + column];
+}
+
+static void add_to_column(Outline *outline, const RoundedBox *box) {
+    rounded_box_join(
+        column_at(outline, (box->low[0] + box->high[0]) / 2, (box->low[1] + box->high[1]) / 2),
+        box);
 }
 
 /* Leaves room to spare on both sides, so that spreading data needs few new grids. */
@@ -69,7 +72,7 @@ static void widen_grid(Outline *outline, const RoundedBox *newcomer) {
             add_to_column(outline, &old[i]);
 }
 
-static inline void add_box(Outline *outline, const RoundedBox *box) {
+static void add_box(Outline *outline, const RoundedBox *box) {
     if (box->radius < 0)
         return;
     if (outline->count < OUTLINE_BOXES) {
@@ -81,7 +84,20 @@ static inline void add_box(Outline *outline, const RoundedBox *box) {
     add_to_column(outline, box);
 }
 
+/* True of nearly all spheres of a large set, which then cost no store. */
+static inline bool already_holds(const Outline *outline, double x, double y, double z,
+                                 double radius) {
+    if (!outline->gridded || x < outline->grid_low[0] || x > outline->grid_high[0] ||
+        y < outline->grid_low[1] || y > outline->grid_high[1])
+        return false;
+    const RoundedBox *box = column_at(outline, x, y);
+    return x >= box->low[0] && x <= box->high[0] && y >= box->low[1] && y <= box->high[1] &&
+           z >= box->low[2] && z <= box->high[2] && radius <= box->radius;
+}
+
 void outline_add(Outline *outline, const double center[3], double radius) {
+    if (already_holds(outline, center[0], center[1], center[2], radius))
+        return;
     const RoundedBox box = {
         {center[0], center[1], center[2]}, {center[0], center[1], center[2]}, radius};
     if (radius > outline->largest.radius) {
