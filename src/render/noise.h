@@ -9,8 +9,8 @@ static inline bool tile_lacks_samples(const spherule_film *film, const Tile *til
     return tile->samples < goal && !(tile->noise > 0 && tile->noise <= film->noise);
 }
 
-/* The next sample count at which a tile must pause for the estimate's sake. */
-uint32_t noise_next_pause(const spherule_film *film, uint32_t samples);
+/* The goal, or an earlier sample count at which a tile must pause for the estimate's sake. */
+uint32_t noise_next_pause(const spherule_film *film, uint32_t samples, uint32_t goal);
 
 /* Call before and after adding samples to a tile. */
 void noise_before_samples(const spherule_film *film, const TileView *view);

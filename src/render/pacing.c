@@ -9,6 +9,7 @@
 enum {
     COHERENT_SAMPLES = 16, /* of one pixel: they fill the widest vector */
     MAX_BATCH_PATHS = 4 * FULL_BATCH_PATHS,
+    MIN_SPANS_PER_THREAD = 16,
     SPANS_PER_THREAD = 128 /* enough that the wait for a pass's last span is under 1% */
 };
 
@@ -32,7 +33,8 @@ uint32_t pacing_span_tiles(uint64_t tiles, uint32_t samples, int threads) {
     const uint64_t share = tiles / (uint64_t)threads;
     const uint64_t full_batch = FULL_BATCH_PATHS / TILE_PIXELS / samples;
     /* A full batch is worth more than a fine balance, but not worth idle threads. */
-    uint64_t span = full_batch < share / 4 ? full_batch : share / 4;
+    uint64_t span =
+        full_batch < share / MIN_SPANS_PER_THREAD ? full_batch : share / MIN_SPANS_PER_THREAD;
     if (span < share / SPANS_PER_THREAD)
         span = share / SPANS_PER_THREAD;
     return span > 0 ? (uint32_t)span : 1;

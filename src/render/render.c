@@ -155,6 +155,12 @@ static void trace_spans(Render *render, uint32_t span_tiles) {
         (void)sem_post(&render->finished_threads);
 }
 
+static uint32_t choose_span_tiles(const Render *render) {
+    const uint32_t held = render->backlog.min_samples;
+    const uint32_t samples = noise_next_pause(render->task.film, held, render->goal) - held;
+    return pacing_span_tiles(render->backlog.tiles, samples, render->threads);
+}
+
 static spherule_status run_passes(Render *render, spherule_error *error) {
     render->backlog = survey(render);
     render->first_backlog = render->backlog.paths;
@@ -163,8 +169,7 @@ static spherule_status run_passes(Render *render, spherule_error *error) {
         if (render->cancelled)
             return FAIL(error, SPHERULE_CANCELLED, "the render was cancelled");
         render->goal = pass_goal(render);
-        const uint32_t span_tiles = pacing_span_tiles(
-            render->backlog.tiles, render->goal - render->backlog.min_samples, render->threads);
+        const uint32_t span_tiles = choose_span_tiles(render);
 #pragma omp parallel num_threads(render->threads)
         trace_spans(render, span_tiles);
         if (render->out_of_memory)

@@ -34,13 +34,6 @@ static void count_up(_Atomic uint64_t *counter, uint64_t amount) {
 
 static uint32_t smaller(uint32_t a, uint32_t b) { return a < b ? a : b; }
 
-static uint32_t batch_samples(const Worker *worker, const spherule_film *film, uint32_t held,
-                              uint32_t goal) {
-    if (film->noise > 0)
-        goal = smaller(goal, noise_next_pause(film, held));
-    return smaller(goal - held, worker->budget.paths / TILE_PIXELS);
-}
-
 /* The tiles at the span's start that lack the same samples, up to a full batch of them. */
 static Span batch_tiles(const Worker *worker, const spherule_film *film, Span span,
                         uint32_t samples) {
@@ -101,7 +94,9 @@ bool worker_trace_batch(Worker *worker, const Task *task, Span *span, uint32_t g
     PixelBatch batch = {.pixels = worker->memory->pixels,
                         .first_sample = band[span->first].samples,
                         .sums = film_tile(film, span->band, span->first).sums};
-    batch.sample_count = batch_samples(worker, film, batch.first_sample, goal);
+    batch.sample_count =
+        smaller(noise_next_pause(film, batch.first_sample, goal) - batch.first_sample,
+                worker->budget.paths / TILE_PIXELS);
     const Span tiles = batch_tiles(worker, film, *span, batch.sample_count);
     batch.count = open_tiles(film, tiles, worker->memory->pixels);
 
