@@ -27,8 +27,7 @@ def kernel(multiplier: int, size: int) -> Floats:
 
 def pair_kernel(first: int, partner: int, size: int) -> Floats:
     a, b = kernel(first, size) / 3, kernel(first * partner, size) / 3
-    result: Floats = a + b + a * b
-    return result
+    return np.asarray(a + b + a * b, dtype=np.float64)
 
 
 def search(error_at: Callable[[int], Callable[[int], float]], random: np.random.Generator) -> int:

@@ -21,6 +21,10 @@ static inline void prefetch_block(const Items *items, size_t first) {
 
 static inline size_t at_most_64(size_t count) { return count < 64 ? count : 64; }
 
+static inline uint64_t low_bits(size_t count) {
+    return count < 64 ? (UINT64_C(1) << count) - 1 : UINT64_MAX;
+}
+
 /* Hoare's scheme, comparing a block at each end before moving anything, so that no branch depends
  * on one value (Edelkamp and Weiss, BlockQuicksort). */
 static uint32_t partition(const Items *items, uint32_t begin, uint32_t end, int axis, float pivot) {
@@ -34,7 +38,7 @@ static uint32_t partition(const Items *items, uint32_t begin, uint32_t end, int 
             if (is_far)
                 prefetch_block(items, left + 128);
             const size_t count = at_most_64(too_late ? right - left : (right - left + 1) / 2);
-            too_early = bits_below(spheres + left, count, axis, pivot) ^ UINT64_MAX >> (64 - count);
+            too_early = bits_below(spheres + left, count, axis, pivot) ^ low_bits(count);
             left_block = left;
             left += count;
         }

@@ -44,10 +44,10 @@ static uint32_t leaf_count(const Builder *builder, const Span *span) {
 
 /* Divides evenly among as few children as possible, and keeps their own children full. */
 static uint32_t median_border(const Builder *builder, const Span *span, uint32_t capacity) {
-    const uint32_t leaves = leaf_count(builder, span), children = (leaves - 1) / capacity + 1;
+    const uint32_t leaves = leaf_count(builder, span), grain = capacity >> builder->width_shift;
     uint32_t left = leaves / 2;
     if (capacity > 1) {
-        const uint32_t grain = capacity >> builder->width_shift;
+        const uint32_t children = (leaves - 1) / capacity + 1;
         left = (uint32_t)(((uint64_t)leaves * (children / 2) - 1) / children / grain + 1) * grain;
     }
     return ((span->begin >> builder->width_shift) + left) << builder->width_shift;
