@@ -20,7 +20,15 @@ typedef struct Answers {
     uint32_t hit[MAX_RAYS + 1], blocker[MAX_RAYS + 1];
 } Answers;
 
-typedef enum RayKind { SCATTERED, FAN, PARALLEL, ALONG_AXES, FROM_AFAR, RAY_KINDS } RayKind;
+typedef enum RayKind {
+    SCATTERED,
+    FAN,
+    PARALLEL,
+    ALONG_AXES,
+    FROM_AFAR,
+    GRAZING,
+    RAY_KINDS
+} RayKind;
 
 /* In the coordinates of a scene that was scaled by `size`. */
 static void make_rays(RaySet *rays, RayKind kind, double size, const double origin[3],
@@ -57,6 +65,30 @@ static void make_rays(RaySet *rays, RayKind kind, double size, const double orig
     }
 }
 
+/* Runs of like rays from so far off that rounding decides whether they touch a sphere's pole. */
+static void make_grazing_rays(RaySet *rays, const TestScene *scene, const double origin[3],
+                              uint64_t *random) {
+    rays->coherent = random_below(random, 2);
+    const uint64_t first_run = *random;
+    for (size_t i = 0; i < rays->count && scene->count > 0; i++) {
+        uint64_t run = first_run + (rays->coherent ? i / 128 : i);
+        const TestSphere *sphere = &scene->spheres[random_below(&run, (uint32_t)scene->count)];
+        const double distance = sphere->radius * pow(10, random_between(&run, 5, 7.5));
+        const uint32_t pole = random_below(&run, 3);
+        double way[3];
+        for (uint32_t axis = 0; axis < 3; axis++)
+            way[axis] = random_between(&run, -1, 1);
+        vector3_normalize(way);
+        for (uint32_t axis = 0; axis < 3; axis++) {
+            const double target = sphere->center[axis] + (axis == pole) * sphere->radius;
+            rays->origin[axis][i] = (float)(target - distance * way[axis] - origin[axis]);
+            rays->direction[axis][i] =
+                (float)(way[axis] * (1 + random_between(random, -1e-7, 1e-7)));
+        }
+        rays->length[i] = INFINITY;
+    }
+}
+
 static void answer(const spherule_world *world, const RaySet *rays, Answers *answers) {
     memset(answers, 0, sizeof *answers);
     memcpy(answers->distance, rays->length, rays->count * sizeof(float));
@@ -87,6 +119,8 @@ static size_t compare_backends(const TestScene *scene, double size, size_t ray_c
     for (RayKind kind = 0; kind < RAY_KINDS; kind++) {
         rays[kind].count = ray_count;
         make_rays(&rays[kind], kind, size, world->origin, &random);
+        if (kind == GRAZING)
+            make_grazing_rays(&rays[kind], scene, world->origin, &random);
         answer(world, &rays[kind], &expected[kind]);
         for (size_t i = 0; i < ray_count; i++)
             hits += expected[kind].hit[i] != NO_HIT;

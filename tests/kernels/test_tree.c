@@ -88,9 +88,9 @@ static void a_large_sphere_swells_only_its_own_boxes(void **state) {
     (void)state;
     const double plain = shape_of(layout_scene(LAYOUT_CLOUD, 50000)).area;
     TestScene *scene = layout_scene(LAYOUT_CLOUD, 50000);
-    scene_add(scene, 1, 1, 1, 4);
-    const double own_box = 3 * 8 * 8;
-    assert_true(shape_of(scene).area < 1.05 * plain + 2 * own_box);
+    scene_add(scene, 1, 1, 1, 2.5);
+    const double own_box = 3 * 5 * 5;
+    assert_true(shape_of(scene).area < 1.02 * plain + 2 * own_box);
 }
 
 static void no_box_spans_the_gap_between_clumps(void **state) {
