@@ -43,7 +43,7 @@ static void the_estimate_is_close_to_the_real_error(void **state) {
 
     const spherule_film_info info = info_of(film);
     assert_true(info.finished && info.noise <= film->noise && info.noise > 0.7 * film->noise);
-    assert_true(info.total_samples < 0.7 * info.max_samples * info.width * info.height);
+    assert_true((double)info.total_samples < 0.7 * info.max_samples * info.width * info.height);
     spherule_film_destroy(film);
     spherule_film_destroy(truth);
 }

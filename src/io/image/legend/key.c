@@ -89,11 +89,10 @@ void draw_key(Layout *layout) {
     const int top = box.top + pitch / 2;
     text_draw(&layout->canvas, legend->title, size, box.left, top, width * size, TEXT_RIGHTWARD);
     const double column_pitch = (LABEL_OFFSET + label_width + COLUMN_GAP) * size;
-    for (uint32_t entry = 0; entry < shown; entry++) {
-        const int column = (int)(entry / grid.rows), row = (int)(entry % grid.rows);
-        draw_entry(layout, entry, size, box.left + (int)lround(column * column_pitch),
-                   top + (title_lines + row) * pitch, label_width * size);
-    }
+    for (uint32_t column = 0, entry = 0; column < grid.columns; column++)
+        for (int row = 0; row < (int)grid.rows && entry < shown; row++, entry++)
+            draw_entry(layout, entry, size, box.left + (int)lround(column * column_pitch),
+                       top + (title_lines + row) * pitch, label_width * size);
     text_draw(&layout->canvas, footer, size, box.left, top + (lines - 1) * pitch, HUGE_VAL,
               TEXT_RIGHTWARD);
 }
