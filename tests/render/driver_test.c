@@ -65,7 +65,7 @@ static void on_two_threads(const spherule_world *world, spherule_film *film) {
 }
 
 static void on_more_threads_than_tiles(const spherule_world *world, spherule_film *film) {
-    assert_ok(spherule_render(world, film, OPTIONS(.threads = 13), NULL));
+    assert_ok(spherule_render(world, film, OPTIONS(.threads = 37), NULL));
 }
 
 static void thread_counts_change_no_bit(void **state) {
