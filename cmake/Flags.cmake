@@ -26,5 +26,7 @@ if(SPHERULE_SANITIZE OR SPHERULE_FUZZ)
   add_compile_definitions(SPHERULE_SANITIZED)
 endif()
 if(SPHERULE_FUZZ)
-  add_compile_options(-fsanitize=fuzzer-no-link)
+  # Only the readers are fuzzed, and tracing the rest would slow the other tests of this build.
+  file(GLOB readers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/io/particles/*.c)
+  set_source_files_properties(${readers} PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
 endif()
