@@ -136,7 +136,7 @@ static bool is_flat(const Table *table, const Cell *cell) {
 static spherule_status name_positions(Frame *frame, const Positions *positions,
                                       spherule_error *error) {
     static const char *const DISPLACED[] = {"wrapped_x", "wrapped_y", "wrapped_z"};
-    for (size_t axis = 0; axis < positions->dimensions; axis++) {
+    for (size_t axis = 0; axis < 3 && axis < positions->dimensions; axis++) {
         const char *name = TRIPLES[0].names[axis];
         const Column *stray = table_find(&frame->table, name);
         if (stray && stray != &frame->table.columns[positions->columns[axis]])
