@@ -9,7 +9,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#ifndef __clang_analyzer__ /* stb is not ours to analyse */
 #define STB_IMAGE_IMPLEMENTATION
+#endif
 #define STBI_ONLY_HDR
 #include <stb_image.h>
 
