@@ -36,6 +36,7 @@ need_packages() {
     fi
     local package missing=()
     for package in "$@"; do
+        [[ " ${missing[*]} " != *" $package "* ]] || continue
         [[ $(dpkg-query -W -f '${db:Status-Status} ' "$package" 2>/dev/null) =~ (^| )installed ]] ||
             missing+=("$package")
     done

@@ -22,7 +22,8 @@ fail() {
 # draw FOLDER COMMAND: the legend and the demo show that the font and the scenes travel with it.
 draw() {
     mkdir "$1"
-    "$2" render impact.lammpstrj.gz --size 320x240 --samples 2 --legend --quiet -o "$1/figure.png"
+    "$2" render impact.lammpstrj.gz --size 320x240 --samples 2 --legend --quiet \
+        --frames 0 -o "$1/figure.png"
     "$2" render demo:weekend --size 96x64 --samples 4 --quiet -o "$1/demo.pfm"
 }
 
