@@ -91,3 +91,23 @@ class Options(CommandTest):
         for demo in ("shadows", "diffuse", "weekend"):
             picture = self.picture(f"demo:{demo} {TINY} --save-scene saved.json")
             self.assert_same(self.picture("saved.json"), picture)
+
+    def test_keys_that_are_idle_in_a_scene_change_nothing(self):
+        def phong(angle, lobe):
+            light = {"type": "directional", "direction": [1, 4, 4], "angle": angle}
+            ball = {"center": [0, 0, 0], "radius": 1, "material": {"lobe": lobe}}
+            return {"shading": "phong", "lights": [light], "spheres": [ball]}
+
+        for keys, plain in [
+            (phong(30, "ball"), phong(0, "lambert")),
+            ({"camera": {"focus_distance": 2}}, {}),
+            ({"legend": True}, {}),
+        ]:
+            with self.subTest(keys):
+                self.assert_same(self.png(f"{self.write_scene(**keys)} {TINY}"),
+                                 self.png(f"{self.write_scene(**plain)} {TINY}"))
+
+    def test_a_lone_condition_needs_no_array(self):
+        lone = self.write_scene("lone.json", particles=[{"file": "run.xyz", "where": "x > 0"}])
+        self.write_scene(particles=[{"file": "run.xyz"}])
+        self.assert_same(self.png(f"{lone} {TINY}"), self.png(f"scene.json {TINY} --where x>0"))

@@ -58,8 +58,6 @@ static spherule_status read_lens(const Node *camera, View *view, spherule_error 
                focus = node_member(camera, "focus_distance");
     TRY(node_number(aperture, 0, MAX_LENGTH, &view->camera.aperture, error));
     TRY(node_number(focus, MIN_RADIUS, MAX_LENGTH, &view->camera.focus_distance, error));
-    if (!aperture.json)
-        TRY(node_forbid(focus, "has no effect without an aperture", error));
     TRY(node_numbers(node_member(camera, "shift"), 2, -1000, 1000, view->camera.shift, error));
     return node_number(node_member(camera, "zoom"), 1e-6, 1e6, &view->zoom, error);
 }

@@ -15,17 +15,14 @@ static spherule_status read_intensity(const Node *node, LightSettings *light,
     return SPHERULE_OK;
 }
 
-static spherule_status read_direction(const Node *node, Shading shading, LightSettings *light,
+static spherule_status read_direction(const Node *node, LightSettings *light,
                                       spherule_error *error) {
     const Node direction = node_member(node, "direction"), angle = node_member(node, "angle");
     TRY(node_require(direction, error));
     TRY(node_numbers(direction, 3, -MAX_LENGTH, MAX_LENGTH, light->vector, error));
     if (light->vector[0] == 0 && light->vector[1] == 0 && light->vector[2] == 0)
         return REFUSE(direction, error, "has no length");
-    TRY(node_number(angle, 0, 180, &light->angle, error));
-    if (shading == SHADING_PHONG && light->angle > 0)
-        return REFUSE(angle, error, "needs \"shading\": \"path\"; phong has hard shadows only");
-    return SPHERULE_OK;
+    return node_number(angle, 0, 180, &light->angle, error);
 }
 
 static spherule_status read_light(Node node, Shading shading, LightSettings *light,
@@ -48,7 +45,7 @@ static spherule_status read_light(Node node, Shading shading, LightSettings *lig
     if (light->type != LIGHT_POINT)
         TRY(node_forbid(position, "belongs to point lights only", error));
     if (light->type == LIGHT_DIRECTIONAL)
-        return read_direction(&node, shading, light, error);
+        return read_direction(&node, light, error);
     TRY(node_forbid(node_member(&node, "direction"), "belongs to directional lights only", error));
     TRY(node_forbid(node_member(&node, "angle"), "belongs to directional lights only", error));
     if (light->type == LIGHT_POINT) {

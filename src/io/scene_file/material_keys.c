@@ -12,7 +12,7 @@ static const char *const keys[] = {"type",     "color", "lobe", "exponent", "ref
 /* For each key above, a bit for each kind that has it. */
 static const unsigned kinds_with_key[] = {~0U,
                                           ~(1U << GLASS),
-                                          1U << DIFFUSE,
+                                          1U << DIFFUSE | 1U << PHONG_DIFFUSE,
                                           1U << GLOSSY | 1U << PHONG_DIFFUSE,
                                           1U << PHONG_DIFFUSE,
                                           1U << GLOSSY,
@@ -46,10 +46,9 @@ static spherule_status check_keys_apply(const Node *node, Kind type, Shading sha
     for (size_t i = 0; keys[i]; i++) {
         if (kinds_with_key[i] >> kind & 1 || !json_object_get(node->json, keys[i]))
             continue;
-        if (type == DIFFUSE && kinds_with_key[i] & (1U << DIFFUSE | 1U << PHONG_DIFFUSE))
+        if (type == DIFFUSE && kinds_with_key[i] >> PHONG_DIFFUSE & 1)
             return REFUSE(node_member(node, keys[i]), error,
-                          "on a diffuse material needs \"shading\": \"%s\"",
-                          phong ? "path" : "phong");
+                          "on a diffuse material needs \"shading\": \"phong\"");
         return REFUSE(node_member(node, keys[i]), error, "does not apply to the type \"%s\"",
                       type_names[type]);
     }
@@ -79,7 +78,7 @@ static spherule_status read_definition(Node node, Shading shading, Paint *paint,
     *paint = defaults[type];
     Material *material = &paint->material;
     TRY(node_word(node_member(&node, "lobe"), lobes, &lobe, error));
-    if (lobe == 1)
+    if (lobe == 1 && shading == SHADING_PATH)
         material->type = MATERIAL_BALL;
     TRY(node_float(node_member(&node, "exponent"), 0, MAX_EXPONENT, &material->exponent, error));
     TRY(node_float(node_member(&node, "reflective"), 0, 1, &material->reflective, error));

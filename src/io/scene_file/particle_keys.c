@@ -50,13 +50,16 @@ static spherule_status read_range(Node node, bool *given, double range[2], spher
 }
 
 static spherule_status read_conditions(Node node, ParticleStyle *style, spherule_error *error) {
-    TRY(node_array(node, MAX_CONDITIONS, error));
-    style->condition_count = json_array_size(node.json);
+    const bool lone = json_is_string(node.json);
+    if (!lone)
+        TRY(node_array(node, MAX_CONDITIONS, error));
+    style->condition_count = lone ? 1 : json_array_size(node.json);
     for (size_t i = 0; i < style->condition_count; i++) {
+        const Node item = lone ? node : node_item(&node, i);
         Condition condition;
-        TRY(node_text(node_item(&node, i), &style->conditions[i], error));
+        TRY(node_text(item, &style->conditions[i], error));
         if (condition_parse(style->conditions[i], &condition, error) != SPHERULE_OK) {
-            node_blame(node_item(&node, i), error);
+            node_blame(item, error);
             return SPHERULE_BAD_INPUT;
         }
     }

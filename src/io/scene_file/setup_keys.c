@@ -92,9 +92,5 @@ spherule_status read_setup(const Node *root, Setup *setup, spherule_error *error
     TRY(read_sky(node_member(root, "sky"), settings, error));
     TRY(read_background(node_member(root, "background"), settings, error));
     TRY(read_lights(node_member(root, "lights"), setup, error));
-    TRY(node_bool(node_member(root, "legend"), &setup->legend, error));
-    if (setup->legend && json_array_size(json_object_get(root->json, "particles")) == 0)
-        return REFUSE(node_member(root, "legend"), error,
-                      "explains the colours of particles, and the scene has none");
-    return SPHERULE_OK;
+    return node_bool(node_member(root, "legend"), &setup->legend, error);
 }
