@@ -62,7 +62,7 @@ SPHERULE_API void spherule_text_free(char *text);
 typedef struct spherule_scene spherule_scene;
 
 /* Opens a scene file, a built-in scene ("demo:diffuse") or a particle file, which gets the default
- * look. `format` names a particle file's reader; NULL goes by the extension. */
+ * look. `format` names the reader of its particle files; NULL goes by the extension. */
 SPHERULE_API spherule_status spherule_scene_open(const char *input, const char *format,
                                                  spherule_scene **scene, spherule_error *error);
 

@@ -111,3 +111,13 @@ class Options(CommandTest):
         lone = self.write_scene("lone.json", particles=[{"file": "run.xyz", "where": "x > 0"}])
         self.write_scene(particles=[{"file": "run.xyz"}])
         self.assert_same(self.png(f"{lone} {TINY}"), self.png(f"scene.json {TINY} --where x>0"))
+
+    def test_format_reaches_the_files_of_a_scene(self):
+        self.write_trajectory("run.pdb")
+        self.write_scene("named.json", particles=[{"file": "run.pdb", "format": "xyz"}])
+        self.write_scene(particles=[{"file": "run.pdb"}])
+        self.assert_same(self.png(f"scene.json {TINY} --format xyz"),
+                         self.png(f"named.json {TINY}"))
+        self.assert_same(self.png(f"{self.write_trajectory('run.json')} {SMALL} --format xyz"),
+                         self.plain)
+        self.refuses("render demo:diffuse --format xyz", 1, "no particle file")

@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 /* Parsed, a scene takes some twenty times its size. Particle files are the way to many spheres. */
 enum { MAX_SCENE_MEGABYTES = 256, READ_STEP = 1 << 16 };
@@ -83,6 +84,30 @@ spherule_status document_read(const char *path, json_t **root, spherule_error *e
     pages_free(&text);
     TRY(status);
     return resolve_files(*root, path, error);
+}
+
+bool document_is_in(const char *path) {
+    struct stat status; /* what is read from a pipe would be lost */
+    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rbe") : NULL;
+    if (!file)
+        return false;
+    char start[256] = "";
+    (void)fread(start, 1, sizeof start - 1, file);
+    (void)fclose(file);
+    return start[strspn(start, "\xef\xbb\xbf \t\r\n")] == '{';
+}
+
+spherule_status document_set_format(json_t *root, const char *format, spherule_error *error) {
+    const json_t *particles = json_object_get(root, "particles");
+    if (json_array_size(particles) == 0)
+        return FAIL(error, SPHERULE_BAD_INPUT, "has no particle file, so it takes no format");
+    for (size_t i = 0; i < json_array_size(particles); i++) {
+        json_t *entry = json_array_get(particles, i);
+        if (json_is_object(entry) &&
+            json_object_set_new(entry, "format", json_string_nocheck(format)) != 0)
+            return FAIL_MEMORY(error, "the scene");
+    }
+    return SPHERULE_OK;
 }
 
 spherule_status document_demo(const char *name, json_t **root, spherule_error *error) {

@@ -16,3 +16,9 @@ spherule_status document_demo(const char *name, json_t **root, spherule_error *e
 /* One particle file under the default look. */
 spherule_status document_for_particles(const char *path, const char *format, json_t **root,
                                        spherule_error *error);
+
+/* Whether this is a regular file that begins like a scene. */
+bool document_is_in(const char *path);
+
+/* Names the reader of every entry of "particles". */
+spherule_status document_set_format(json_t *root, const char *format, spherule_error *error);

@@ -83,7 +83,7 @@ static bool names_scene_file(const char *input) {
 static spherule_status open_input(spherule_scene *scene, const char *input, const char *format,
                                   spherule_error *error) {
     const bool is_demo = strncmp(input, "demo:", strlen("demo:")) == 0;
-    if (!is_demo && (format || !names_scene_file(input))) {
+    if (!is_demo && !(names_scene_file(input) && (!format || document_is_in(input)))) {
         scene->is_particle_file = true;
         if (access(input, R_OK) != 0)
             return FAIL(error, SPHERULE_IO_ERROR, "%s: cannot open: %s", input, strerror(errno));
@@ -92,9 +92,8 @@ static spherule_status open_input(spherule_scene *scene, const char *input, cons
     scene->name = strdup(input);
     if (!scene->name)
         return FAIL_MEMORY(error, "the scene");
-    if (format)
-        return FAIL(error, SPHERULE_BAD_INPUT, "is built in, so it takes no format");
-    return (is_demo ? document_demo : document_read)(input, &scene->root.json, error);
+    TRY((is_demo ? document_demo : document_read)(input, &scene->root.json, error));
+    return format ? document_set_format(scene->root.json, format, error) : SPHERULE_OK;
 }
 
 static spherule_status create(spherule_scene **scene, spherule_error *error) {
