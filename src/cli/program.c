@@ -6,6 +6,7 @@
 #include "cli/stop.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -74,7 +75,16 @@ static spherule_status dispatch(const Program *program, int argc, char **argv,
     return SPHERULE_OK;
 }
 
+/* An output opened in the place of a closed stream would get the messages. The stand-in is open
+ * the wrong way round, so that using the stream still fails. */
+static void occupy_closed_streams(void) {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0)
+            (void)open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
 int program_run(const Program *program, int argc, char **argv) {
+    occupy_closed_streams();
     stop_install_handlers();
     spherule_error error = {""};
     spherule_status status = dispatch(program, argc, argv, &error);

@@ -25,15 +25,35 @@ static void on_signal(int number) {
     _exit(128 + number);
 }
 
+static const struct {
+    const char *name;
+    int number;
+    bool may_be_ignored; /* as nohup asks */
+} stops[] = {{"SIGINT", SIGINT, false},
+             {"SIGTERM", SIGTERM, false},
+             {"SIGHUP", SIGHUP, true},
+             {"SIGXCPU", SIGXCPU, true}};
+
 void stop_install_handlers(void) {
     const struct sigaction stop = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
-    (void)sigaction(SIGINT, &stop, NULL);
-    (void)sigaction(SIGTERM, &stop, NULL);
+    for (size_t i = 0; i < sizeof stops / sizeof *stops; i++) {
+        struct sigaction before;
+        (void)sigaction(stops[i].number, NULL, &before);
+        if (!stops[i].may_be_ignored || before.sa_handler != SIG_IGN)
+            (void)sigaction(stops[i].number, &stop, NULL);
+    }
     /* Past a limit on file size, let the write fail and be reported like a full disk. */
     (void)signal(SIGXFSZ, SIG_IGN);
 }
 
 int stop_signal(void) { return received; }
+
+const char *stop_signal_name(void) {
+    for (size_t i = 0; i < sizeof stops / sizeof *stops; i++)
+        if (stops[i].number == received)
+            return stops[i].name;
+    return NULL;
+}
 
 void stop_request(void) { requested = true; }
 

@@ -1,4 +1,5 @@
-/* SIGINT and SIGTERM. They end the process at once, unless it holds work that is worth saving. */
+/* SIGINT, SIGTERM, SIGHUP and SIGXCPU. They end the process at once, unless it holds work that is
+ * worth saving. */
 #pragma once
 
 #include <stdbool.h>
@@ -8,6 +9,9 @@ void stop_install_handlers(void);
 
 /* The signal that asked the process to stop, or 0. */
 int stop_signal(void);
+
+/* Its name, or NULL. */
+const char *stop_signal_name(void);
 
 /* Asks this process's work to stop without a signal, as when another process has failed. */
 void stop_request(void);

@@ -7,7 +7,7 @@ import signal
 import time
 from pathlib import Path
 
-from harness import ENDLESS, FAULTY, SANITIZED, TINY, CommandTest, limit_file_size, read_pfm
+from harness import ENDLESS, FAULTY, SANITIZED, SPHERULE, TINY, CommandTest, limit_file_size, read_pfm
 
 SMALL = "demo:diffuse --size 27x19"
 
@@ -81,9 +81,10 @@ class Kills(CommandTest):
 
 class Stops(CommandTest):
     def test_a_signal_leaves_the_picture_so_far_and_the_checkpoint(self):
-        for number in (signal.SIGINT, signal.SIGTERM):
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGXCPU):
             process = self.start(f"render demo:diffuse {ENDLESS} -o so_far.pfm --stats -"
-                                 f" --checkpoint c{number} --checkpoint-every 0.05")
+                                 f" --checkpoint c{number} --checkpoint-every 0.05",
+                                 preexec_fn=lambda: signal.signal(number, signal.SIG_DFL))
             self.wait_for(process, Path(f"c{number}").exists)
             process.send_signal(number)
             process.send_signal(number)
@@ -97,6 +98,14 @@ class Stops(CommandTest):
             resumed = self.stats(f"{line} --checkpoint c{number} -o a.pfm")
             self.assertEqual(resumed["samples_resumed"], stopped["samples_taken"])
             self.assert_same(Path("a.pfm").read_bytes(), self.picture(line))
+
+    def test_nohup_keeps_its_meaning(self):
+        process = self.start(f"render demo:diffuse {ENDLESS} --checkpoint c --checkpoint-every 0.05",
+                             program=["nohup", SPHERULE])
+        self.wait_for(process, Path("c").exists)
+        process.send_signal(signal.SIGHUP)
+        process.send_signal(signal.SIGTERM)
+        self.finish(process, 143)
 
     def test_a_signal_while_loading(self):
         os.mkfifo("slow.xyz")

@@ -5,7 +5,6 @@
 
 #include <jansson.h>
 #include <math.h>
-#include <signal.h>
 #include <stdarg.h>
 #include <string.h>
 
@@ -153,10 +152,7 @@ static void print_summary(const Run *run) {
     append_outputs(&line, run);
     append(&line, ": ");
     if (!is_finished(run))
-        append(&line, "stopped by %s; ",
-               stop_signal() == SIGINT ? "SIGINT"
-               : stop_signal()         ? "SIGTERM"
-                                       : "the time limit");
+        append(&line, "stopped by %s; ", stop_signal() ? stop_signal_name() : "the time limit");
     if (run->tally.pixels)
         append_work(&line, run);
     else

@@ -8,6 +8,7 @@
 #include "cli/scene_options.h"
 #include "cli/stop.h"
 
+#include <signal.h>
 #include <stdlib.h>
 
 bool run_must_stop(const Run *run) { return stop_requested() || job_time_is_up(&run->job); }
@@ -107,6 +108,8 @@ static spherule_status carry_out(Run *run, const Arguments *arguments, spherule_
 
 spherule_status run_render(const Arguments *arguments, const Crew *crew, double start_time,
                            spherule_error *error) {
+    /* Neither a log's reader that has gone nor a failed ffmpeg may cost the pictures. */
+    (void)signal(SIGPIPE, SIG_IGN);
     Run run = {.crew = crew, .watch = {.start = start_time, .last_lap = start_time}};
     const spherule_status status = carry_out(&run, arguments, error);
     progress_hide();

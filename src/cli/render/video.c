@@ -55,7 +55,6 @@ static int start_encoder(Video *video, double frame_rate) {
 spherule_status video_open(Video *video, const char *path, double frame_rate,
                            spherule_error *error) {
     TRY(atomic_file_open(&video->file, path, error));
-    (void)signal(SIGPIPE, SIG_IGN);
     const int cause = start_encoder(video, frame_rate);
     if (cause)
         return FAIL(error, SPHERULE_UNSUPPORTED,
