@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -47,9 +48,13 @@ static FILE *create_locked(const char *name) {
 }
 
 static FILE *open_temporary(AtomicFile *file) {
+    /* The suffix must fit beside the longest name. */
+    const char *path = file->final_path, *slash = strrchr(path, '/');
+    const char *base = slash ? slash + 1 : path;
+    const int kept = (int)(base - path) + (int)strnlen(base, NAME_MAX - strlen(".999.tmp"));
     for (unsigned attempt = 0; attempt < 1000; attempt++) {
         char *name;
-        if (asprintf(&name, "%s.%u.tmp", file->final_path, attempt) < 0)
+        if (asprintf(&name, "%.*s.%u.tmp", kept, path, attempt) < 0)
             return NULL;
         FILE *stream = create_locked(name);
         if (stream) {
@@ -63,11 +68,36 @@ static FILE *open_temporary(AtomicFile *file) {
     return NULL;
 }
 
+/* The descriptor that a name such as /dev/stdout stands for, or -1. */
+static int descriptor_named(const char *path) {
+    if (strncmp(path, "/dev/fd/", strlen("/dev/fd/")) == 0) {
+        char *end;
+        const long number = strtol(path + strlen("/dev/fd/"), &end, 10);
+        return !*end && number > 0 && number <= INT_MAX ? (int)number : -1;
+    }
+    return strcmp(path, "/dev/stdout") == 0   ? STDOUT_FILENO
+           : strcmp(path, "/dev/stderr") == 0 ? STDERR_FILENO
+                                              : -1;
+}
+
+static FILE *open_copy(int descriptor) {
+    const int copy = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
+    FILE *stream = copy < 0 ? NULL : fdopen(copy, "wb");
+    if (copy >= 0 && !stream)
+        (void)close(copy);
+    return stream;
+}
+
 spherule_status atomic_file_open(AtomicFile *file, const char *path, spherule_error *error) {
     *file = (AtomicFile){.path = path};
     struct stat existing;
     const bool exists = stat(path, &existing) == 0;
-    if (exists && !S_ISREG(existing.st_mode)) {
+    if (descriptor_named(path) >= 0) {
+        /* It may lead to a job's log, which keeps what it holds. */
+        file->stream = open_copy(descriptor_named(path));
+    } else if (!exists && errno == ENAMETOOLONG) {
+        return give_up(file, errno, error);
+    } else if (exists && !S_ISREG(existing.st_mode)) {
         /* A device or pipe is written to, never replaced. */
         file->stream = fopen(path, "wbe");
     } else {

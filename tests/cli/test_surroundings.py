@@ -6,7 +6,7 @@ import resource
 import unittest
 from pathlib import Path
 
-from harness import SANITIZED, TINY, CommandTest
+from harness import ENDLESS, SANITIZED, TINY, CommandTest
 
 
 class Streams(CommandTest):
@@ -18,3 +18,26 @@ class Streams(CommandTest):
         result = self.spherule(f"render demo:diffuse {TINY} --stats -", 1, stdout=writer)
         self.assertIn("standard output", result.stderr)
         os.close(writer)
+
+    def test_a_stream_given_by_name_adds_to_its_log(self):
+        for name in ("/dev/stdout", "/dev/stderr", "/dev/fd/1"):
+            with self.subTest(name), open("log", "w") as log:
+                print("before", file=log, flush=True)
+                self.spherule(f"render demo:diffuse {TINY} --quiet --stats {name}",
+                              stdout=log, stderr=log)
+                print("after", file=log, flush=True)
+                self.assertRegex(Path("log").read_text(), r'(?s)^before\n{.*"rays".*}\nafter\n$')
+
+    def test_a_scene_saved_to_standard_output_works_anywhere(self):
+        line = f"{self.write_trajectory()} {TINY}"
+        text = self.spherule(f"render {line} --save-scene -").stdout
+        self.assertEqual(json.loads(text)["version"], 1)
+        os.mkdir("elsewhere")
+        Path("elsewhere/saved.json").write_text(text)
+        self.assert_same(self.picture("elsewhere/saved.json"), self.picture(line))
+
+    def test_the_longest_name(self):
+        name = "x" * 251 + ".png"
+        self.spherule(f"render demo:diffuse {TINY} -o {name}")
+        self.assertEqual(os.listdir(), [name])
+        self.refuses(f"render demo:diffuse {ENDLESS} -o x{name}", 1, "too long")

@@ -12,7 +12,8 @@ static const OptionGroup output_options = {
          "May repeat. By extension: .png, .jpg (8-bit); .pfm, .hdr, .exr (linear); .mp4 (needs "
          "ffmpeg). Default: the input's name with .png, in the current folder.",
          'o'},
-        {"save-scene", "FILE", "Also write the scene that the options amount to.", 0},
+        {"save-scene", "FILE",
+         "Also write the scene that the options amount to; - is standard output.", 0},
         {"stats", "FILE", "Write times and counts as JSON; - is standard output.", 0},
         {"quiet", NULL, "No progress bar and no summary.", 0},
         {0}}};

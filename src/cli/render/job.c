@@ -59,6 +59,8 @@ spherule_status job_read(const Arguments *arguments, double start_time, Job *job
     TRY(job_read_frames(arguments, arguments->inputs[0], job, error));
     job->stats = arguments_value(arguments, "stats");
     job->saved_scene = arguments_value(arguments, "save-scene");
+    if (job->saved_scene && strcmp(job->saved_scene, "-") == 0)
+        job->saved_scene = "/dev/stdout";
     job->skip_existing = arguments_has(arguments, "skip-existing");
     job->quiet = arguments_has(arguments, "quiet");
     job->frame_rate = 30;
