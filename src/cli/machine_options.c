@@ -2,7 +2,14 @@
 
 #include "base/limits.h"
 
+#include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+
+/* A thread's guard page and bookkeeping. */
+enum { STACK_SLACK = 1 << 17 };
 
 spherule_status backend_option_check(const char *name, spherule_error *error) {
     static const char *const all[] = {"scalar", "sse4", "avx2", "avx512", "neon"};
@@ -21,6 +28,39 @@ spherule_status backend_option_check(const char *name, spherule_error *error) {
                         "--backend %s: this CPU does not run it; choose from %s", name,
                         runs.message);
     return FAIL_OPTION(error, "backend", name, "no such back end; choose from %s", runs.message);
+}
+
+static bool is_limited(int resource) {
+    struct rlimit limit;
+    return getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
+}
+
+static bool stacks_fit(int count) {
+    pthread_attr_t defaults;
+    size_t size = 0;
+    if (getenv("OMP_STACKSIZE") || pthread_attr_init(&defaults) != 0)
+        return true;
+    (void)pthread_attr_getstacksize(&defaults, &size);
+    (void)pthread_attr_destroy(&defaults);
+    size = (size + STACK_SLACK) * (size_t)count;
+    void *room = mmap(NULL, size, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return room != MAP_FAILED && munmap(room, size) == 0;
+}
+
+spherule_status machine_start_threads(int threads, spherule_error *error) {
+    if (threads == 1 || !(is_limited(RLIMIT_AS) || is_limited(RLIMIT_DATA)))
+        return SPHERULE_OK;
+    if (!stacks_fit(threads - 1))
+        return FAIL(error, SPHERULE_OUT_OF_MEMORY,
+                    "out of memory for the stacks of %d threads; lower --threads, or raise the "
+                    "limit on memory",
+                    threads);
+#pragma omp parallel num_threads(threads)
+    {
+#pragma omp barrier /* an empty region would be optimised away */
+    }
+    return SPHERULE_OK;
 }
 
 spherule_status machine_options_read(const Arguments *arguments, spherule_world_options *options,

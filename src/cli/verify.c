@@ -162,6 +162,7 @@ static spherule_status run(const Arguments *arguments, spherule_error *error) {
     static const char *const demos[] = {"demo:shadows", "demo:diffuse", "demo:weekend"};
     Verification verification = {arguments, .quiet = arguments_has(arguments, "quiet")};
     TRY(machine_options_read(arguments, &verification.machine, error));
+    TRY(machine_start_threads(verification.machine.threads, error));
     if (arguments->input_count)
         TRY(verify_input(&verification, arguments->inputs[0], error));
     else

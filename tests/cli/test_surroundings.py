@@ -41,3 +41,21 @@ class Streams(CommandTest):
         self.spherule(f"render demo:diffuse {TINY} -o {name}")
         self.assertEqual(os.listdir(), [name])
         self.refuses(f"render demo:diffuse {ENDLESS} -o x{name}", 1, "too long")
+
+
+@unittest.skipIf(SANITIZED, "sanitizers reserve terabytes")
+class MemoryCap(CommandTest):
+    def test_any_cap_gives_a_picture_or_a_message(self):
+        statuses = set()
+        for megabytes in range(24, 140, 6):
+            def cap():
+                resource.setrlimit(resource.RLIMIT_STACK, (8 << 20, 8 << 20))
+                resource.setrlimit(resource.RLIMIT_AS, (megabytes << 20, megabytes << 20))
+
+            process = self.start("render demo:shadows --size 800x600 --samples 1 --threads 4",
+                                 preexec_fn=cap)
+            message = process.communicate()[1]
+            statuses.add(process.returncode)
+            if process.returncode:
+                self.assertRegex(message, "^spherule: .*out of memory for ", megabytes)
+        self.assertEqual(statuses, {0, 1})

@@ -1,5 +1,6 @@
 #include "cli/render/run.h"
 
+#include "cli/machine_options.h"
 #include "cli/messages.h"
 #include "cli/render/frame.h"
 #include "cli/render/outputs.h"
@@ -70,6 +71,7 @@ static spherule_status open_outputs(Run *run, spherule_error *error) {
 /* All that can be refused without reading the particles. */
 static spherule_status open_run(Run *run, const Arguments *arguments, spherule_error *error) {
     TRY(job_read(arguments, run->watch.start, &run->job, error));
+    TRY(machine_start_threads(run->job.machine.threads, error));
     run->progress = (Progress){.hidden = run->job.quiet, .deadline = run->job.deadline};
     TRY(scene_open_with_options(run->job.input, arguments, &run->scene, error));
     run->estimates_noise = scene_key_number(run->scene, "image.noise", 0) > 0;
