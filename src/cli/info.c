@@ -136,7 +136,11 @@ static spherule_status run(const Arguments *arguments, spherule_error *error) {
 }
 
 static const OptionGroup info_options = {
-    "Options", (const Option[]){{"json", NULL, "Print one JSON object.", 0}, FORMAT_OPTION, {0}}};
+    "Options",
+    (const Option[]){{"json", NULL, "Print one JSON object.", 0},
+                     FORMAT_OPTION,
+                     {"quiet", NULL, "Changes nothing, since info shows no progress.", 0},
+                     {0}}};
 
 const Command info_command = {
     .name = "info",

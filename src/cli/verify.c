@@ -178,6 +178,7 @@ static const OptionGroup verify_options = {
     "Verification",
     (const Option[]){{"backend", "NAME", "Compare this back end alone.", 0},
                      {"frames", "all|K|A:B[:STEP]", "Compare these frames, as for render.", 0},
+                     {"turntable", "N", "Compare N views around the scene.", 0},
                      {"threads", "N", "Default: OpenMP's, so OMP_NUM_THREADS works.", 0},
                      {"quiet", NULL, "Print differences only.", 0},
                      {0}}};

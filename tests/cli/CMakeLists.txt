@@ -16,7 +16,7 @@ set(environment
   SPHERULE=$<TARGET_FILE:spherule>
   SPHERULE_FAULTY=$<TARGET_FILE:spherule_faulty>
   SPHERULE_SANITIZED=$<BOOL:${SPHERULE_SANITIZE}>)
-set(suites usage bad_input options pictures movies long_renders)
+set(suites usage bad_input options pictures movies long_renders surroundings)
 if(TARGET spherule-mpi)
   list(APPEND environment SPHERULE_MPI=$<TARGET_FILE:spherule-mpi> MPIEXEC=${MPIEXEC_EXECUTABLE})
   list(APPEND suites mpi)

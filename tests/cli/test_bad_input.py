@@ -40,7 +40,7 @@ class BadInput(CommandTest):
         Path("bad.xyz").write_text("1\n\nC 0 0 nan\n")
         os.mkdir("folder.png")
         for option, path in [
-            ("-o", "absent/a.png"), ("-o", "absent/a.mp4"), ("-o", "a.tiff"), ("-o", "folder.png"),
+            ("-o", "absent/a.png"), ("-o", "absent/a.mp4"), ("-o", "folder.png"),
             ("--stats", "absent/a.json"), ("--checkpoint", "absent/a"),
             ("--save-scene", "absent/a.json"),
         ]:  # fmt: skip

@@ -108,6 +108,19 @@ class Encoding(MovieTest):
             self.assertEqual(errors.index(min(errors)), 5 - position)
             self.assertLess(abs(decoded[0, 0] - (0x30, 0x60, 0xC0)).max(), 6)
 
+    def test_a_movie_takes_every_frame_unless_something_asks_for_one(self):
+        self.write_scene(particles=[{"file": "run.xyz", "frame": 3}])
+        for line, frames in [
+            ("run.xyz", 6), ("run.xyz -o a.png", 1), ("run.xyz --turntable 2", 2), ("scene.json", 1)
+        ]:  # fmt: skip
+            with self.subTest(line):
+                self.assertEqual(self.stats(f"{line} {TINY} -o a.mp4")["frames"], frames)
+
+    def test_closed_standard_streams(self):
+        self.spherule(f"render run.xyz {TINY} --frames 0 -o a.mp4",
+                      preexec_fn=lambda: os.closerange(0, 3))
+        subprocess.run(["ffmpeg", "-v", "error", "-i", "a.mp4", "a.png"], check=True)
+
     def test_a_full_disk_leaves_the_old_movie(self):
         Path("a.mp4").write_bytes(b"old")
         self.refuses(f"render run.xyz {TINY} --frames all -o a.mp4", 1, "a.mp4: ffmpeg failed",

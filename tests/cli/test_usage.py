@@ -60,6 +60,7 @@ class Usage(CommandTest):
             "--radius-scale inf", "--where x", "--colormap nope", "--background nope",
             "--frames 1:2:0", "--frames first", "--turntable 0", "--time-limit 0",
             "--checkpoint-every 5", "--checkpoint --quiet", "--fps 30", "--quiet=yes",
+            "-o a.tiff",
         ]:  # fmt: skip
             with self.subTest(options):
                 self.refuses(f"render run.xyz {options}", 2, re.split("[ =]", options)[0])
@@ -85,7 +86,7 @@ class Usage(CommandTest):
 
     def test_info_describes_a_file(self):
         Path("a.xyz").write_text("2\n\nC 0 1 2\nO 4000000.125 -1 2\n1\n\nC 0 0 0\n")
-        info = json.loads(self.spherule("info a.xyz --json").stdout)
+        info = json.loads(self.spherule("info a.xyz --json --quiet").stdout)
         self.assertEqual((info["format"], info["frames"], info["spheres"]), ("xyz", 2, 2))
         self.assertEqual(info["bounds"], {"min": [0, -1, 2], "max": [4000000.125, 1, 2]})
         self.assertIn("z", info["columns"])
@@ -108,6 +109,8 @@ class Usage(CommandTest):
         line = f"verify {self.write_trajectory()} {TINY} --frames 1:3 --backend auto"
         self.assertRegex(self.spherule(line).stdout,
                          r"^run.xyz, frame 1: .*\nrun.xyz, frame 2: .*\n$")
+        line = f"verify demo:diffuse {TINY} --turntable 3 --backend auto"
+        self.assertEqual(self.spherule(line).stdout.count("identical"), 3)
 
     def test_verify_finds_one_wrong_bit(self):
         result = self.spherule(f"verify demo:diffuse {TINY} --quiet", 1, program=[FAULTY])

@@ -74,6 +74,14 @@ spherule_status job_read(const Arguments *arguments, double start_time, Job *job
     return SPHERULE_OK;
 }
 
+void job_film_all_frames(Job *job) {
+    for (size_t i = 0; i < job->picture_count; i++)
+        if (!job->pictures[i].digits)
+            return;
+    if (job->video && !job->frames)
+        job->frames = "all";
+}
+
 void job_free(Job *job) { free(job->pictures); }
 
 spherule_status job_number_files(Job *job, spherule_error *error) {

@@ -28,6 +28,9 @@ spherule_status job_read(const Arguments *arguments, double start_time, Job *job
 spherule_status job_read_frames(const Arguments *arguments, const char *input, Job *job,
                                 spherule_error *error);
 
+/* For a scene that chooses no frame or turn: an .mp4 with no still beside it takes every frame. */
+void job_film_all_frames(Job *job);
+
 void job_free(Job *job);
 
 /* Gives each of several frames its own files, or refuses an -o that they would share. */

@@ -61,8 +61,14 @@ static spherule_status check_output(const Output *outputs, size_t index, const c
         if (would_write(&outputs[i].name, path.text))
             return FAIL(error, BAD_USAGE, "%s %s: is the same file as %s %s", output->option,
                         output->name.path.text, outputs[i].option, outputs[i].name.path.text);
-    return output->is_picture ? spherule_check_image_path(path.text, error)
-                              : atomic_file_check(path.text, error);
+    if (!output->is_picture)
+        return atomic_file_check(path.text, error);
+    const spherule_status status = spherule_check_image_path(path.text, error);
+    if (status == SPHERULE_BAD_INPUT)
+        return FAIL(error, BAD_USAGE,
+                    "-o %s: the name must end in .png, .jpg, .pfm, .hdr, .exr or .mp4",
+                    output->name.path.text);
+    return status;
 }
 
 static Output plain_output(const char *option, const char *path) {

@@ -9,6 +9,7 @@
 #include "cli/scene_options.h"
 #include "cli/stop.h"
 
+#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 
@@ -74,6 +75,9 @@ static spherule_status open_run(Run *run, const Arguments *arguments, spherule_e
     TRY(machine_start_threads(run->job.machine.threads, error));
     run->progress = (Progress){.hidden = run->job.quiet, .deadline = run->job.deadline};
     TRY(scene_open_with_options(run->job.input, arguments, &run->scene, error));
+    if (isnan(scene_key_number(run->scene, "particles[].frame", NAN)) &&
+        isnan(scene_key_number(run->scene, "camera.turntable", NAN)))
+        job_film_all_frames(&run->job);
     run->estimates_noise = scene_key_number(run->scene, "image.noise", 0) > 0;
     return run->crew->is_leader ? open_outputs(run, error) : SPHERULE_OK;
 }
