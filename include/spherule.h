@@ -10,10 +10,10 @@
  * The library never prints or exits and has no mutable globals. One object may be used by one
  * thread at a time, except that any number may read through a const pointer. Objects belong to
  * the caller, may be destroyed in any order, and keep no pointer to their arguments. Destroying
- * NULL does nothing.
+ * NULL does nothing; no other argument may be NULL unless its comment says so.
  *
  * Structs that begin with `size` may gain members in later releases: zero them and set `size` to
- * their sizeof. Zero always asks for the default. */
+ * their sizeof. In any other member, zero asks for the default. */
 #ifndef SPHERULE_H
 #define SPHERULE_H
 

@@ -204,7 +204,7 @@ static spherule_status run_with_workers(Render *render, spherule_error *error) {
 spherule_status spherule_render(const spherule_world *world, spherule_film *film,
                                 const spherule_render_options *given, spherule_error *error) {
     spherule_render_options options;
-    sized_read(&options, sizeof options, given);
+    TRY(sized_read(&options, sizeof options, given, "spherule_render_options", error));
     Render render = {.progress = options.progress, .user = options.user};
     TRY(threads_resolve(options.threads, &render.threads, error));
     TRY(film_follow_world(film, world, error));

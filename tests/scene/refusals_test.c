@@ -127,6 +127,25 @@ static void inputs_that_are_not_there(void **state) {
     assert_int_equal(spherule_scene_open("no.xyz", NULL, &scene, NULL), SPHERULE_IO_ERROR);
 }
 
+static void options_without_their_size(void **state) {
+    (void)state;
+    spherule_scene *scene = SCENE(BALL, "image", "{\"width\": 8, \"height\": 8}");
+    spherule_world *world;
+    spherule_film *film;
+    spherule_error error;
+    const spherule_world_options machine = {.backend = "scalar"};
+    assert_int_equal(spherule_world_build(scene, &machine, &world, &error), SPHERULE_BAD_INPUT);
+    assert_says(&error, "spherule_world_options.size is not set");
+    assert_succeeds(spherule_world_build(scene, NULL, &world, &error), &error);
+    assert_succeeds(spherule_film_create(world, &film, &error), &error);
+    const spherule_render_options options = {.sample_limit = 1};
+    assert_int_equal(spherule_render(world, film, &options, &error), SPHERULE_BAD_INPUT);
+    assert_says(&error, "spherule_render_options.size is not set");
+    spherule_film_destroy(film);
+    spherule_world_destroy(world);
+    spherule_scene_destroy(scene);
+}
+
 static void files_as_people_save_them(void **state) {
     (void)state;
     write_text("A.JSON", "\xef\xbb\xbf\r\n{\"version\": 1.0,\r\n\t\"image\": {\"width\": 1e2},\r\n"
@@ -152,6 +171,7 @@ int main(void) {
                                        cmocka_unit_test(bad_values),
                                        cmocka_unit_test(too_many_lights),
                                        cmocka_unit_test(inputs_that_are_not_there),
+                                       cmocka_unit_test(options_without_their_size),
                                        cmocka_unit_test(files_as_people_save_them),
                                        cmocka_unit_test(a_dark_scene_gets_one_note)};
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);

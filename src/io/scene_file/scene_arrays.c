@@ -69,9 +69,7 @@ void sphere_arrays_free(SphereArrays *arrays) {
 spherule_status spherule_scene_add_spheres(spherule_scene *scene, const spherule_spheres *spheres,
                                            spherule_error *error) {
     spherule_spheres given;
-    sized_read(&given, sizeof given, spheres);
-    if (!spheres || spheres->size == 0)
-        return FAIL(error, SPHERULE_BAD_INPUT, "spherule_spheres.size is not set");
+    TRY(sized_read(&given, sizeof given, spheres, "spherule_spheres", error));
     if (given.count == 0)
         return SPHERULE_OK;
     if (given.count > MAX_SPHERES)

@@ -80,7 +80,7 @@ spherule_status spherule_world_build(spherule_scene *scene, const spherule_world
                                      spherule_world **world, spherule_error *error) {
     *world = NULL;
     spherule_world_options chosen;
-    sized_read(&chosen, sizeof chosen, options);
+    TRY(sized_read(&chosen, sizeof chosen, options, "spherule_world_options", error));
     WorldPlan plan = {.tree = TREE_IF_FASTER};
     TRY(backend_find(chosen.backend, &plan.backend, error));
     TRY(threads_resolve(chosen.threads, &plan.threads, error));
