@@ -46,10 +46,10 @@ static void a_refusal_changes_nothing(void **state) {
         {"spheres[].radius", "0", "spheres[0].radius"},
         {"spheres[0].center", NULL, "is missing"},
         {"materials.grey", NULL, "unknown material"},
-        {"shading", "\"phong\"", "materials.grey.lobe"},
+        {"shading", "\"phong\"", "materials.steel.type"},
         {"version", NULL, "version: is missing"},
         {"particles[].frame", "1", "the scene has no particles"}};
-    spherule_scene *scene = SCENE("demo:diffuse");
+    spherule_scene *scene = SCENE("demo:diffuse", "materials.steel.type", "\"metal\"");
     assert_ok(spherule_scene_save(scene, "before.json", NULL));
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         spherule_error error;

@@ -4,6 +4,7 @@
 #include "cli/machine_options.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static spherule_status read_outputs(const Arguments *arguments, Job *job, spherule_error *error) {
     job->pictures = calloc(arguments->option_count + 1, sizeof *job->pictures);
