@@ -40,6 +40,20 @@ class Frames(MovieTest):
         self.frames("run.xyz --color-by heat --frames 0:2 --save-scene saved.json")
         self.assert_same(self.frames("saved.json --frames all"), whole)
 
+    def test_a_saved_scene_reads_no_further_than_its_frames(self):
+        whole = self.frames("run.xyz --frames all --save-scene saved.json")
+        self.assertEqual(sorted(self.frames("saved.json --frames 4:99")), [4, 5])
+        with open("run.xyz", "a") as file:
+            file.write("no frame\n" * 9)
+        for text, numbers in [("0", [0]), ("3", [3]), ("1:5:2", [1, 3]), ("1::-1", [0, 1])]:
+            self.assert_same(self.frames(f"saved.json --frames {text}"),
+                             {number: whole[number] for number in numbers})
+        self.refuses("render saved.json --frames 1:", 1, "run.xyz")
+
+    def test_a_scene_of_one_frame_keeps_its_number(self):
+        frame = self.frames("run.xyz --frames 3 --save-scene saved.json")
+        self.assert_same(self.frames("saved.json"), frame)
+
     def test_selections_and_names_that_cannot_work(self):
         for text in ("6", "-7", "3:3", "4:2"):
             self.refuses(f"render run.xyz --frames {text}", 1, f"--frames {text}", "6 frames")

@@ -2,6 +2,8 @@
 
 #include "cli/scene_keys.h"
 
+#include <limits.h>
+
 static spherule_status select_from(const Job *job, long long length, Range *range,
                                    spherule_error *error) {
     *range = slice_apply(&job->slice, length);
@@ -28,12 +30,50 @@ static spherule_status set_frame(spherule_scene *scene, long long frame, spherul
     return scene_key_set(scene, "particles[].frame", json_integer(frame), error);
 }
 
+/* False on a fault too, which the full count then reports. */
+static bool holds_frames(const json_t *entry, size_t count) {
+    spherule_reader *reader;
+    if (spherule_reader_open(json_string_value(json_object_get(entry, "file")),
+                             json_string_value(json_object_get(entry, "format")), &reader, NULL))
+        return false;
+    bool found = true;
+    for (size_t i = 0; found && i < count; i++)
+        found = spherule_reader_skip(reader, &found, NULL) == SPHERULE_OK && found;
+    spherule_reader_destroy(reader);
+    return found;
+}
+
+/* A saved scene needs no fitting, so a job reads its file no further than its own frames. */
+static spherule_status fit_and_count(const Job *job, spherule_scene *scene, size_t *count,
+                                     spherule_error *error) {
+    const long long reach = slice_reach(&job->slice);
+    json_t *entry = scene_entry_count(scene) == 1 ? scene_key_get(scene, "particles[0]") : NULL;
+    /* Two frames tell a trajectory from a still. */
+    *count = reach < 2 ? 2 : (size_t)reach;
+    const bool stops_early = json_object_get(entry, "fitted") && reach < LLONG_MAX &&
+                             slice_apply(&job->slice, reach).count > 0 &&
+                             holds_frames(entry, *count);
+    json_decref(entry);
+    return spherule_scene_fit_frames(scene, stops_early ? NULL : count, error);
+}
+
+/* The number for the # signs of a scene that is one frame or one turn. */
+static long long own_number(const spherule_scene *scene) {
+    const double frame = scene_key_number(scene, "particles[].frame", -1);
+    const double turn = scene_key_number(scene, "camera.turn", 0);
+    return (long long)(frame >= 0 ? frame : turn);
+}
+
 spherule_status sequence_plan(const Job *job, spherule_scene *scene, Sequence *sequence,
                               spherule_error *error) {
     *sequence = (Sequence){.file_frames = 1, .turns = count_turns(scene)};
     const Range all_turns = {0, 1, sequence->turns ? sequence->turns : 1};
+    if (!job->frames && !sequence->turns) {
+        sequence->numbers = (Range){own_number(scene), 1, 1};
+        return SPHERULE_OK;
+    }
     if (job->frames)
-        TRY(spherule_scene_fit_frames(scene, &sequence->file_frames, error));
+        TRY(fit_and_count(job, scene, &sequence->file_frames, error));
     if (sequence->file_frames == 1)
         return select_from(job, all_turns.count, &sequence->numbers, error);
 

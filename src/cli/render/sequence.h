@@ -5,7 +5,7 @@
 
 typedef struct Sequence {
     Range numbers;
-    size_t file_frames; /* 1 unless they were counted */
+    size_t file_frames; /* 1 unless they were counted, which may stop after the last one drawn */
     bool moves_spheres; /* a number is a frame of the particle files */
     long long turns;    /* if not 0, a number is also a step of a turntable with so many */
 } Sequence;

@@ -1,5 +1,6 @@
 #include "cli/render/slice.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -54,4 +55,12 @@ Range slice_apply(const Slice *slice, long long length) {
         stop = clamp(from_either_end(slice->stop, length), low, high);
     const long long span = rising ? stop - start : start - stop;
     return (Range){start, slice->step, span > 0 ? (span - 1) / llabs(slice->step) + 1 : 0};
+}
+
+long long slice_reach(const Slice *slice) {
+    if (slice->start < 0 || slice->stop < 0)
+        return LLONG_MAX;
+    if (slice->is_index || (slice->step < 0 && slice->has_start))
+        return slice->start + 1;
+    return slice->step > 0 && slice->has_stop ? slice->stop : LLONG_MAX;
 }

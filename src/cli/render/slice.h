@@ -18,3 +18,6 @@ bool slice_parse(const char *text, Slice *slice);
 
 /* What the slice selects from 0 to length - 1. */
 Range slice_apply(const Slice *slice, long long length);
+
+/* The length past which a longer sequence would give the same choice, or LLONG_MAX. */
+long long slice_reach(const Slice *slice);
