@@ -25,6 +25,7 @@ static void the_first_complete_triple_is_the_position(void **state) {
     assert_reads("a.dump", ATOMS(1, "xsu ysu zsu xs ys zs") "9 9 9 0.5 0.5 0.25\n", "x y z",
                  "4 10 12");
     assert_reads("a.dump", ATOMS(1, "xsu ysu zsu") "1.5 -1 0\n", "x y z", "14 -20 2");
+    assert_reads("a.dump", ATOMS(1, "xu yu z") "30 -4 5\n", "x y z", "30 -4 5");
 }
 
 /* The cell starts at (1, 2, 3), with edges (10, 0, 0), (-2, 8, 0) and (-1, 3, 5). */
@@ -60,6 +61,10 @@ static void faults_are_placed(void **state) {
     (void)state;
     assert_refused("a.dump", "LAMMPS data file\n",
                    "line 1: expected a line that starts with ITEM:");
+    assert_bytes_refused("dump.bin",
+                         BYTES("\xf6\xff"
+                               "DUMPATOM\1\0\0\0"),
+                         "binary dump");
     assert_refused("a.dump", COUNT(many), "line 4: expected the number of atoms");
     assert_refused("a.dump", COUNT(1), "line 4: the file ends before ITEM: ATOMS");
     assert_refused("a.dump", BOX "ITEM: ATOMS x y z\n", "NUMBER OF ATOMS is missing");

@@ -41,6 +41,29 @@ static void pdb_elements_come_from_names_when_they_must(void **state) {
                  "element", "C, Ca, C, H, Hg, H, N, Fe, Co, Cl, Na, _, O");
 }
 
+static void pdb_names_mislead_in_several_ways(void **state) {
+    (void)state;
+    assert_reads("a.pdb",
+                 ATOM("N    HYP", "") ATOM("CA   HYP", "") ATOM("CD   HYP", "")
+                     ATOM("ZN   HYP", ""),
+                 "element", "N, C, C, Zn");
+    assert_reads("a.pdb",
+                 ATOM(" Hg  SER", "") ATOM(" MN1 LYS", "") ATOM(" DA  ALA", "")
+                     ATOM("SE   MSE", ""),
+                 "element", "H, _, H, Se");
+}
+
+static void pdb_numbers_that_overflow_move_the_rest(void **state) {
+    (void)state;
+    assert_reads("a.pdb",
+                 "HETATM100000  C15 OLE B  12    -100.125-200.250-300.500  1.00  7.00          CL\n"
+                 "ATOM      1  OH2 TIP3W10000       1.125   2.000   3.000  1.00  8.00\n"
+                 "ATOM      1  OH2 TIP3W10001      1.125   2.000   3.000  1.00  9.00\n",
+                 "name resname chain resid x z bfactor element",
+                 "C15 OLE B 12 -100.125 -300.5 7 Cl, OH2 TIP3 W 10000 1.125 3 8 O, OH2 TIP3 W "
+                 "10001 1.125 3 9 O");
+}
+
 static void pdb_frames_end_in_several_ways(void **state) {
     (void)state;
     assert_reads("a.pdb",
@@ -49,6 +72,7 @@ static void pdb_frames_end_in_several_ways(void **state) {
                  "x", "1, 1; ; 1");
     assert_reads("a.pdb", CARBON "END\n" CARBON "END", "x", "1; 1");
     assert_reads("a.pdb", "MODEL 1\n" CARBON "MODEL 2\n" CARBON, "x", "1; 1");
+    assert_warns("a.pdb", "SEQRES   1 A    1  ALA\n" CARBON "TER\n", 1, "no END record");
     assert_warns("a.pdb", CARBON "END\n" CARBON, 1, "line 3: the file is cut off");
 }
 
@@ -78,6 +102,12 @@ static void mmcif_is_a_stream_of_tokens(void **state) {
                  "3 'O5'' 2\n1.5(2) ZN ? 6 \"a #b\" # remark\n5 4 . 7 0 C1' 0 0 C 8\n_next.tag 1\n",
                  "x y z name element bfactor Cartn_x",
                  "1.5 2 3 O5' Zn nan 1.5, 4 5 6 a #b _ 7 4, 0 0 0 C1' C 8 0");
+}
+
+static void mmcif_deuterium_is_hydrogen(void **state) {
+    (void)state;
+    assert_reads("a.cif", SITES "_atom_site.type_symbol _atom_site.auth_asym_id 0 0 0 D D\n",
+                 "element chain", "H D");
 }
 
 static void mmcif_prefers_the_authors_chain(void **state) {
@@ -144,6 +174,9 @@ int run_molecule_tests(void) {
         cmocka_unit_test(symbols_and_numbers_agree),
         cmocka_unit_test(pdb_fields_touch_and_overflow),
         cmocka_unit_test(pdb_elements_come_from_names_when_they_must),
+        cmocka_unit_test(pdb_names_mislead_in_several_ways),
+        cmocka_unit_test(pdb_numbers_that_overflow_move_the_rest),
+        cmocka_unit_test(mmcif_deuterium_is_hydrogen),
         cmocka_unit_test(pdb_frames_end_in_several_ways),
         cmocka_unit_test(pdb_faults_are_placed),
         cmocka_unit_test(mmcif_is_a_stream_of_tokens),

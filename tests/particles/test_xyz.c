@@ -16,6 +16,25 @@ static void elements_get_their_usual_spelling(void **state) {
                  "element", "Fe, Fe, C, Fe, bead, 0, Na");
 }
 
+static void atom_names_are_not_symbols(void **state) {
+    (void)state;
+    assert_reads("a.xyz",
+                 "7\n\nCA 0 0 0\nCB 0 0 0\nHG1 0 0 0\nNE 0 0 0\nOH2 0 0 0\nSOD 0 0 0\nZN 0 0 0\n",
+                 "element", "C, C, H, N, O, Na, Zn");
+    assert_reads("a.xyz", "2\n\nCA 0 0 0\nHG1 0 0 0\n", "element", "Ca, Hg");
+}
+
+static void numbers_in_place_of_symbols_are_told_apart(void **state) {
+    (void)state;
+    assert_reads("dump.melt", "0\nAtoms. Timestep: 0\n2\n Atoms. Timestep: 5\n1 7 0 0\n2 8 0 0\n",
+                 "type element x", "; 1 ! 7, 2 ! 8");
+    assert_reads("a.xyz", "1\nAtoms. Timestep: 0\nCu 7 0 0\n", "type element", "! Cu");
+    assert_reads("a.xyz", "1\nProperties=id:I:1:species:S:1:pos:R:3\n9 2 0 0 0\n", "type element",
+                 "2 !");
+    assert_reads("a.xyz", "1\n\n6.000 1 2 3\n", "element x", "C 1");
+    assert_reads("a.xyz", "2\n\n1 2 3 0.5\n4.5 5 6 0.5\n", "element x z", "! 1 3, ! 4.5 6");
+}
+
 static void properties_place_the_columns_in_every_frame(void **state) {
     (void)state;
     assert_reads("a.xyz",
@@ -36,6 +55,16 @@ static void properties_are_not_found_inside_other_values(void **state) {
 static void a_scanners_xyz_is_delimited_text(void **state) {
     (void)state;
     assert_reads("scan.xyz", "1 2 3 200\n4.5 5 6 201\n", "x y z", "1 2 3, 4.5 5 6");
+    assert_reads("scan.xyz", "# scan 4\n//X Y Z R G B\n1 2 3 255 0 0\n", "x red", "1 1");
+    assert_reads("scan.xyz", "x,y,z\n1,2,3\n", "z", "3");
+}
+
+static void a_browsers_txt_hides_no_format(void **state) {
+    (void)state;
+    assert_reads("a.xyz.txt", "1\n\n6 1 2 3\n", "element x", "C 1");
+    assert_reads("a.xyz.txt", "id x y z\n6 1 2 3\n", "id x", "6 1");
+    assert_reads("a.pdb.txt", "ATOM      1  CA  ALA B  12       1.000   2.000   3.000\n", "x", "1");
+    assert_reads("pdb.txt", "1 2 3\n", "x", "1");
 }
 
 static void faults_are_placed(void **state) {
@@ -78,6 +107,9 @@ int run_xyz_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(plain_frames_may_change_and_carry_more_fields),
         cmocka_unit_test(elements_get_their_usual_spelling),
+        cmocka_unit_test(atom_names_are_not_symbols),
+        cmocka_unit_test(numbers_in_place_of_symbols_are_told_apart),
+        cmocka_unit_test(a_browsers_txt_hides_no_format),
         cmocka_unit_test(properties_place_the_columns_in_every_frame),
         cmocka_unit_test(properties_are_not_found_inside_other_values),
         cmocka_unit_test(a_scanners_xyz_is_delimited_text),

@@ -74,12 +74,23 @@ int element_of_atom(Span name, Span residue, bool two_letters) {
     if (is_ion && element_of_ion(letters))
         return element_of_ion(letters);
 
-    const bool is_pair =
-        letters.size == 2 &&
-        (is_telling_pair(letters) ||
-         (two_letters && lower_case(letters.data[0]) != 'h' && !is_standard_residue(residue)));
-    if (is_pair && find_symbol(letters))
+    const int first = lower_case(letters.data[0]);
+    const bool is_pair = letters.size == 2 && find_symbol(letters) &&
+                         (is_telling_pair(letters) || (two_letters && first != 'h'));
+    if (is_pair && (span_is(letters, "SE") || !is_standard_residue(residue)))
         return find_symbol(letters);
-    const bool is_light = strchr("hcnospf", lower_case(letters.data[0])) != NULL;
-    return find_symbol(is_light ? span_slice(letters, 0, 1) : letters);
+    if (strchr("hcnospf", first))
+        return find_symbol(span_slice(letters, 0, 1));
+    if (!is_standard_residue(residue))
+        return find_symbol(letters);
+    return first == 'd' ? 1 : 0; /* deuterium; else a virtual site, such as MN1 */
+}
+
+bool element_label_is_atom_name(Span label) {
+    return span_is_one_of(leading_letters(label), "CB HA HN OW HW") && label.data[1] <= 'Z';
+}
+
+int element_of_lone_atom(Span name) {
+    const bool is_ion = span_is_one_of(leading_letters(name), "NA SOD POT CLA CAL CES LIT");
+    return element_of_atom(name, is_ion ? name : span_of(""), false);
 }

@@ -18,3 +18,9 @@ int element_of_label(Span label);
  * and calcium in the residue CA. `two_letters` says that the file's layout suggests a symbol of two
  * letters. */
 int element_of_atom(Span name, Span residue, bool two_letters);
+
+/* Whether a label shows that its list holds a force field's atom names, rather than symbols. */
+bool element_label_is_atom_name(Span label);
+
+/* As element_of_atom, for such a name with no residue beside it. */
+int element_of_lone_atom(Span name);

@@ -15,13 +15,24 @@ static const Format *find_by_name(Span name) {
     return NULL;
 }
 
+static bool is_count(Span line) {
+    uint64_t count;
+    return number_parse_count(span_trim(line), &count);
+}
+
 /* The last part of the file's name that is an extension: of a.pdb.gz, a.dump.100 or dump.melt. */
-static const Format *find_by_path(const char *path) {
+static const Format *find_by_path(const char *path, Span first_line) {
     const char *slash = strrchr(path, '/');
     const Format *last = NULL;
-    for (Span rest = span_of(slash ? slash + 1 : path); rest.size > 0;) {
-        const Format *format = find_by_name(span_take_until(&rest, '.'));
-        last = format ? format : last;
+    bool keeps_txt_out = false; /* browsers and mailers turn a.pdb into a.pdb.txt */
+    Span rest = span_of(slash ? slash + 1 : path);
+    for (size_t i = 0; rest.size > 0; i++) {
+        const Span part = span_take_until(&rest, '.');
+        const Format *format = find_by_name(part);
+        if (format && !(keeps_txt_out && span_is(part, "txt")))
+            last = format;
+        keeps_txt_out = i > 0 && format && format != &LAMMPS_FORMAT &&
+                        (format != &XYZ_FORMAT || is_count(first_line));
     }
     return last;
 }
@@ -35,7 +46,6 @@ static const Format *find_by_signature(Span first_line) {
     return NULL;
 }
 
-/* Scanners write .xyz files too: rows of x, y and z with no count above them. */
 static bool starts_with_point(Span line) {
     double value;
     for (int axis = 0; axis < 3; axis++) {
@@ -48,14 +58,25 @@ static bool starts_with_point(Span line) {
     return true;
 }
 
+/* Scanners write .xyz files too: rows of x, y and z with no count above them, but perhaps remarks
+ * and a header. */
+static bool is_scan(Source *preview, Span line) {
+    while (line.size > 0 && strchr("#/%\"xX", span_trim_start(line).data[0]))
+        if (source_filled_line(preview, &line, NULL) != SPHERULE_OK || !line.data)
+            return false;
+    return starts_with_point(line);
+}
+
 static const Format *recognise(const char *path, const Source *source) {
     Source preview = source_preview(source);
     Span line;
     if (source_filled_line(&preview, &line, NULL) != SPHERULE_OK || !line.data)
         line = span_of("");
-    const Format *named = find_by_path(path), *signed_as = find_by_signature(line);
-    if (named == &XYZ_FORMAT && starts_with_point(line))
+    const Format *named = find_by_path(path, line), *signed_as = find_by_signature(line);
+    if (named == &XYZ_FORMAT && is_scan(&preview, line))
         return &CSV_FORMAT;
+    if (named == &LAMMPS_FORMAT && is_count(line)) /* a dump of the xyz style */
+        return &XYZ_FORMAT;
     /* LAMMPS has no usual extension, so its dumps go by any: .txt and .xyz too. */
     return !named || signed_as == &LAMMPS_FORMAT ? signed_as : named;
 }

@@ -123,6 +123,19 @@ static Positions find_positions(const Table *table, size_t dimensions) {
     return (Positions){0};
 }
 
+/* A slab may be dumped as xu yu z, unwrapped only where it is periodic. */
+static Positions find_mixed_positions(const Table *table) {
+    Positions positions = {.dimensions = 3};
+    for (size_t axis = 0; axis < 3; axis++) {
+        const Column *column = table_find(table, TRIPLES[0].names[axis]);
+        column = column ? column : table_find(table, TRIPLES[1].names[axis]);
+        if (!column)
+            return (Positions){0};
+        positions.columns[axis] = (size_t)(column - table->columns);
+    }
+    return positions;
+}
+
 /* A two-dimensional run has a thin box around z = 0, and need not dump z. */
 static bool is_flat(const Table *table, const Cell *cell) {
     for (size_t triple = 0; triple < TRIPLE_COUNT; triple++)
@@ -173,6 +186,8 @@ static spherule_status declare_columns(Frame *frame, Span names, const Cell *cel
     rows->field_count = frame->table.column_count;
     *positions = find_positions(&frame->table, is_flat(&frame->table, cell) ? 2 : 3);
     if (positions->dimensions == 0)
+        *positions = find_mixed_positions(&frame->table);
+    if (positions->dimensions == 0)
         return FAIL_INPUT(error, "the columns hold no position: dump x y z, xu yu zu, xs ys zs "
                                  "or xsu ysu zsu");
     if (positions->scaled && !cell->known)
@@ -192,6 +207,8 @@ static spherule_status read_lammps(void *state, Source *source, Frame *frame, bo
     *found = line.data != NULL;
     if (!*found)
         return SPHERULE_OK;
+    if (frame->index == 0 && memchr(line.data, '\0', line.size))
+        return FAIL_INPUT(error, "this is a binary dump: convert it with LAMMPS's binary2txt");
     TextRows rows = {.frame_start = "ITEM:"};
     Cell cell = {0};
     Positions positions;

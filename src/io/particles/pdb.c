@@ -3,47 +3,77 @@
 #include "io/particles/fixed_fields.h"
 #include "io/particles/format.h"
 
-enum { NAME, RESNAME };
+enum { NAME, RESNAME, RESID, CHAIN, X };
 static const FixedField FIELDS[] = {
-    [NAME] = {"name", FIELD_TEXT, 12, 4}, [RESNAME] = {"resname", FIELD_TEXT, 17, 4},
-    {"resid", FIELD_DOUBLE, 22, 4},       {"chain", FIELD_TEXT, 21, 1},
-    {"x", FIELD_DOUBLE, 30, 8},           {"y", FIELD_DOUBLE, 38, 8},
-    {"z", FIELD_DOUBLE, 46, 8},           {"occupancy", FIELD_DOUBLE, 54, 6},
-    {"bfactor", FIELD_DOUBLE, 60, 6},     {"altloc", FIELD_TEXT, 16, 1},
-    {"segment", FIELD_TEXT, 72, 4},       {"record", FIELD_TEXT, 0, 6}};
+    {"name", FIELD_TEXT, 12, 4},      {"resname", FIELD_TEXT, 17, 4},
+    {"resid", FIELD_DOUBLE, 22, 4},   {"chain", FIELD_TEXT, 21, 1},
+    {"x", FIELD_DOUBLE, 30, 8},       {"y", FIELD_DOUBLE, 38, 8},
+    {"z", FIELD_DOUBLE, 46, 8},       {"occupancy", FIELD_DOUBLE, 54, 6},
+    {"bfactor", FIELD_DOUBLE, 60, 6}, {"altloc", FIELD_TEXT, 16, 1},
+    {"segment", FIELD_TEXT, 72, 4},   {"record", FIELD_TEXT, 0, 6}};
 enum { FIELD_COUNT = sizeof FIELDS / sizeof *FIELDS, RECORD = FIELD_COUNT - 1, ELEMENT };
-enum { COORDINATES_END = 54, ELEMENT_START = 76 };
+enum { SERIAL_END = 11, COORDINATES_END = 54, ELEMENT_START = 76, MAX_SHIFT = 3 };
 
 typedef struct Pdb {
-    bool in_model;     /* a MODEL record has opened the frame */
-    bool needs_ending; /* the file's writer closes its frames, so one left open is cut off */
+    bool in_model;      /* a MODEL record has opened the frame */
+    bool needs_ending;  /* the file's writer closes its frames, so one left open is cut off */
+    bool after_chain;   /* TER or CONECT has come since the last atom */
+    bool names_at_left; /* every name starts in column 13, so its place says nothing */
 } Pdb;
 
-static Span element_of_record(Span line) {
-    const Span written = span_trim(span_slice(line, ELEMENT_START, 2));
-    if (span_is(written, "D"))
-        return span_of("H");
-    int number = element_of_label(written);
-    if (number == 0) {
-        /* A symbol of two letters starts one column early, but so does any name of four. */
-        const Span name = fixed_field_text(&FIELDS[NAME], line);
-        const bool early = name.data == line.data + FIELDS[NAME].first && name.size < 4;
-        number = element_of_atom(name, fixed_field_text(&FIELDS[RESNAME], line), early);
+/* How far an overflowing serial or residue number has pushed the coordinates to the right. */
+static size_t find_shift(Span line) {
+    for (size_t shift = 0; shift <= MAX_SHIFT && COORDINATES_END + shift <= line.size; shift++) {
+        const char *point = line.data + FIELDS[X].first + 4 + shift;
+        if (point[0] == '.' && point[8] == '.' && point[16] == '.')
+            return shift;
     }
-    return span_of(number ? element_symbol(number) : "");
+    return 0;
 }
 
-static spherule_status read_atom(Frame *frame, Span line, const char *record,
+/* Fits FIELDS to a record, and returns how far its coordinates and what follows have moved. */
+static size_t place_fields(Span line, FixedField fields[RECORD]) {
+    memcpy(fields, FIELDS, RECORD * sizeof *fields);
+    const size_t shift = find_shift(line);
+    size_t serial_shift = 0;
+    while (serial_shift < shift && is_digit(line.data[SERIAL_END + serial_shift]))
+        serial_shift++;
+    for (size_t i = 0; i < RECORD && shift > 0; i++)
+        fields[i].first += FIELDS[i].first < FIELDS[X].first ? serial_shift : shift;
+    /* A residue number of five or six digits runs over the insertion code. */
+    FixedField *resid = &fields[RESID];
+    while (resid->size < 6 && is_digit(line.data[resid->first + resid->size]))
+        resid->size++;
+    return shift;
+}
+
+static int element_from_name(Pdb *pdb, const FixedField *fields, Span line) {
+    /* A symbol of two letters starts one column early, but so does any name of four. */
+    const Span name = fixed_field_text(&fields[NAME], line);
+    const bool early = name.data == line.data + fields[NAME].first && name.size < 4;
+    pdb->names_at_left |= early && is_letter(name.data[0]) && !is_letter(name.data[1]);
+    return element_of_atom(name, fixed_field_text(&fields[RESNAME], line),
+                           early && !pdb->names_at_left);
+}
+
+static spherule_status read_atom(Pdb *pdb, Frame *frame, Span line, const char *record,
                                  spherule_error *error) {
     if (line.size < COORDINATES_END)
         return FAIL_INPUT(error, "the %s record ends at column %zu, but x, y and z fill 31 to 54",
                           record, line.size);
+    FixedField fields[RECORD];
+    const size_t shift = place_fields(line, fields);
+    pdb->after_chain = false;
     TRY(frame_open_row(frame, error));
-    TRY(fixed_fields_put(frame, FIELDS, RECORD, line, error));
+    TRY(fixed_fields_put(frame, fields, RECORD, line, error));
     /* Not from its columns, into which a long serial number may reach. */
     TRY(frame_put(frame, RECORD, span_of(record), '.', error));
-    if (frame_keeps(frame, ELEMENT))
-        TRY(frame_put(frame, ELEMENT, element_of_record(line), '.', error));
+    if (frame_keeps(frame, ELEMENT)) {
+        const Span written = span_trim(span_slice(line, ELEMENT_START + shift, 2));
+        int number = span_is(written, "D") ? 1 : element_of_label(written);
+        number = number ? number : element_from_name(pdb, fields, line);
+        TRY(frame_put(frame, ELEMENT, span_of(number ? element_symbol(number) : ""), '.', error));
+    }
     frame_close_row(frame);
     return SPHERULE_OK;
 }
@@ -58,6 +88,7 @@ static bool ends_frame(Pdb *pdb, const Frame *frame, Span line) {
         pdb->needs_ending = !has_atoms;
         return has_atoms;
     }
+    pdb->after_chain |= span_is_one_of(record, "TER CONECT");
     if (span_is(record, "SEQRES")) /* an archive's entry, which ends with END */
         pdb->needs_ending = true;
     if (!span_is_one_of(record, "END ENDMDL") || !(has_atoms || pdb->in_model))
@@ -69,6 +100,7 @@ static bool ends_frame(Pdb *pdb, const Frame *frame, Span line) {
 static spherule_status read_pdb(void *state, Source *source, Frame *frame, bool *found,
                                 spherule_error *error) {
     Pdb *pdb = state;
+    pdb->names_at_left = false; /* or it would depend on which frames were skipped */
     TRY(fixed_fields_declare(frame, FIELDS, FIELD_COUNT, error));
     for (;;) {
         Span line;
@@ -76,9 +108,9 @@ static spherule_status read_pdb(void *state, Source *source, Frame *frame, bool 
         if (!line.data)
             break;
         if (span_starts_with(line, "ATOM"))
-            TRY(read_atom(frame, line, "ATOM", error));
+            TRY(read_atom(pdb, frame, line, "ATOM", error));
         else if (span_starts_with(line, "HETATM"))
-            TRY(read_atom(frame, line, "HETATM", error));
+            TRY(read_atom(pdb, frame, line, "HETATM", error));
         else if (span_starts_with(span_trim_start(line), "ATOM  ") ||
                  span_starts_with(span_trim_start(line), "HETATM"))
             return FAIL_INPUT(error, "the record is indented, but a PDB file's columns are fixed");
@@ -86,7 +118,10 @@ static spherule_status read_pdb(void *state, Source *source, Frame *frame, bool 
             return SPHERULE_OK;
     }
     *found = frame->table.rows > 0;
-    if ((*found && pdb->needs_ending) || (!*found && pdb->in_model))
+    /* An edited entry often loses its END, and a cut seldom falls just after a chain. */
+    if (*found && pdb->needs_ending && pdb->after_chain && frame->index == 0)
+        frame->doubt = "the file has no END record";
+    else if ((*found && pdb->needs_ending) || (!*found && pdb->in_model))
         return FAIL_INPUT(error, "the file ends before %s", pdb->in_model ? "ENDMDL" : "END");
     *pdb = (Pdb){0};
     return SPHERULE_OK;

@@ -53,15 +53,26 @@ static void scale_colors(Frame *frame) {
     }
 }
 
-static Span usual_spelling(const char *label) {
-    uint64_t number;
-    if (!number_parse_count(span_of(label), &number))
-        number = (uint64_t)element_of_label(span_of(label));
-    return span_of(number >= 1 && number <= ELEMENT_COUNT ? element_symbol((int)number) : label);
+static Span usual_spelling(const char *label, bool is_atom_name) {
+    const Span text = span_of(label);
+    double number;
+    if (!number_parse(text, '.', &number))
+        number = is_atom_name ? element_of_lone_atom(text) : element_of_label(text);
+    const bool is_element = number >= 1 && number <= ELEMENT_COUNT && number == (int)number;
+    return is_element ? span_of(element_symbol((int)number)) : text;
+}
+
+/* VMD and MDAnalysis write atoms' names for symbols, and then CA is no calcium. */
+static bool holds_atom_names(const Column *column) {
+    for (size_t i = 0; i < column->label_count; i++)
+        if (element_label_is_atom_name(span_of(column->labels[i])))
+            return true;
+    return false;
 }
 
 /* "FE", "Fe2+" and "26" become one label, "Fe". */
 static spherule_status spell_elements(Column *column, size_t rows, spherule_error *error) {
+    const bool named = holds_atom_names(column);
     Column written = *column;
     column->labels = NULL;
     column->label_count = 0;
@@ -69,7 +80,8 @@ static spherule_status spell_elements(Column *column, size_t rows, spherule_erro
     uint32_t *renumbered = calloc(written.label_count, sizeof *renumbered);
     bool ok = renumbered != NULL;
     for (uint32_t i = 0; ok && i < written.label_count; i++)
-        ok = labels_intern(&index, column, usual_spelling(written.labels[i]), &renumbered[i]);
+        ok =
+            labels_intern(&index, column, usual_spelling(written.labels[i], named), &renumbered[i]);
     uint32_t *labels = column->values.data;
     if (ok && column->label_count < written.label_count)
         for (size_t row = 0; row < rows; row++)

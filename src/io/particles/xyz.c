@@ -3,6 +3,13 @@
 #include "io/particles/number.h"
 #include "io/particles/text_rows.h"
 
+#include <math.h>
+
+enum { SAMPLE_ROWS = 64 };
+
+/* What the rows hold where a symbol is due. It is judged once, from the first that there are. */
+typedef enum Label { LABEL_UNSEEN, LABEL_SYMBOL, LABEL_WHOLE_NUMBER, LABEL_COORDINATE } Label;
+
 /* The length of the quoted or bracketed text at the start, or 0 if it is neither or never ends. */
 static size_t enclosed_size(Span text) {
     const char open = text.data[0];
@@ -74,9 +81,55 @@ static spherule_status declare_properties(Frame *frame, Span properties, spherul
     return SPHERULE_OK;
 }
 
+static Label sample_labels(const Source *source, uint64_t count, size_t field) {
+    Source preview = source_preview(source);
+    Label label = LABEL_UNSEEN;
+    Span row;
+    for (size_t i = 0; i < count && i < SAMPLE_ROWS; i++) {
+        if (source_filled_line(&preview, &row, NULL) != SPHERULE_OK || !row.data)
+            break;
+        for (size_t skipped = 0; skipped < field; skipped++)
+            (void)span_take_word(&row);
+        double value;
+        if (!number_parse(span_take_word(&row), '.', &value) || !isfinite(value))
+            return LABEL_SYMBOL;
+        if (label != LABEL_COORDINATE)
+            label = value == floor(value) ? LABEL_WHOLE_NUMBER : LABEL_COORDINATE;
+    }
+    return label;
+}
+
+static spherule_status declare_plain(Label *label, const Source *source, Frame *frame, Span comment,
+                                     uint64_t count, spherule_error *error) {
+    if (*label == LABEL_UNSEEN)
+        *label = sample_labels(source, count, 0);
+    const bool by_lammps = span_starts_with(span_trim_start(comment), "Atoms. Timestep:");
+    if (*label == LABEL_WHOLE_NUMBER && by_lammps)
+        TRY(frame_add_column(frame, span_of("type"), FIELD_ANY, error));
+    else if (*label != LABEL_COORDINATE)
+        TRY(frame_add_column(frame, span_of("species"), FIELD_TEXT, error));
+    return frame_add_vector(frame, span_of("pos"), 3, FIELD_DOUBLE, error);
+}
+
+/* OVITO writes the numbers of unnamed types as species. Atomic numbers would be declared as Z. */
+static spherule_status name_numbered_species(Label *label, const Source *source, Frame *frame,
+                                             uint64_t count, spherule_error *error) {
+    const Column *species = table_find(&frame->table, "species");
+    if (!species || table_find(&frame->table, "type"))
+        return SPHERULE_OK;
+    const size_t column = (size_t)(species - frame->table.columns);
+    if (frame->fields[column].kind != FIELD_TEXT)
+        return SPHERULE_OK;
+    if (*label == LABEL_UNSEEN)
+        *label = sample_labels(source, count, column);
+    if (*label != LABEL_WHOLE_NUMBER)
+        return SPHERULE_OK;
+    frame->fields[column].kind = FIELD_ANY;
+    return frame_rename_column(frame, column, "type", error);
+}
+
 static spherule_status read_xyz(void *state, Source *source, Frame *frame, bool *found,
                                 spherule_error *error) {
-    (void)state;
     Span line;
     TRY(source_filled_line(source, &line, error));
     *found = line.data != NULL;
@@ -94,11 +147,15 @@ static spherule_status read_xyz(void *state, Source *source, Frame *frame, bool 
     if (!line.data)
         return FAIL_INPUT(error, "the file ends before the comment line");
     const Span properties = find_properties(line);
-    TRY(declare_properties(frame, properties.data ? properties : span_of("species:S:1:pos:R:3"),
-                           error));
+    if (properties.data) {
+        TRY(declare_properties(frame, properties, error));
+        TRY(name_numbered_species(state, source, frame, rows.count, error));
+    } else {
+        TRY(declare_plain(state, source, frame, line, rows.count, error));
+    }
     rows.field_count = frame->table.column_count;
     rows.more_fields = !properties.data;
     return text_rows_read(source, frame, &rows, error);
 }
 
-const Format XYZ_FORMAT = {"xyz", "extxyz exyz", NULL, 0, read_xyz, NULL};
+const Format XYZ_FORMAT = {"xyz", "extxyz exyz", NULL, sizeof(Label), read_xyz, NULL};
