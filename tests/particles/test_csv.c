@@ -36,6 +36,29 @@ static void what_surrounds_the_table_is_passed_over(void **state) {
     assert_two_points("hue,x,y,z\n#ff8000,1.5,2,3\n#000000,4,5,-6.25\n");
 }
 
+static void headers_are_written_freely(void **state) {
+    (void)state;
+    assert_reads("a.txt", "# id,x,y,z\n7 1 2 3\n", "id x z", "7 1 3");
+    assert_reads("a.csv", "# id x y z\n7,1,2,3\n", "id x z", "7 1 3");
+    assert_reads("a.csv", "# columns: id,x,y,z\n7,1,2,3\n", "id x z", "7 1 3");
+    assert_reads("a.txt", "# columns: z y x\n1 2 3\n", "x", "3");
+    assert_reads("a.txt", "% z y x\n1 2 3\n", "x", "3");
+    assert_reads("a.txt", "# x [nm] y [nm] z [nm] radius (nm)\n1 2 3 4\n", "z radius", "3 4");
+    assert_reads("a.asc", "//X,Y,Z,Rf,Gf,Bf\n1\n1,2,3,1,0.5,0\n", "x green", "1 0.5");
+    assert_refused("a.asc", "//X,Y,Z\n2\n1,2,3\n", "line 2 announces 2 particles, but there are 1");
+    assert_two_points("Easting,Northing,Elevation\n1.5,2,3\n4,5,-6.25\n");
+}
+
+static void numbering_is_not_taken_for_coordinates(void **state) {
+    (void)state;
+    assert_two_points(",0,1,2\n0,1.5,2,3\n1,4,5,-6.25\n");
+    assert_refused("a.csv", "0,1,2\n1.5,2.0,3.0\n", "line 1: 0, 1, 2 may be a particle or");
+    assert_reads("a.csv", "0,1,2\n3,4.5,5\n", "x", "0, 3");
+#define SEVEN_ROWS "1 0 .5 0\n2 0 .7 0\n3 0 0 0\n4 0 0 0\n5 0 0 0\n6 0 0 0\n7 0 0 0\n"
+    assert_refused("a.txt", SEVEN_ROWS "8 0 0 0\n", "line 1: column 1 counts the rows");
+    assert_reads("a.txt", SEVEN_ROWS "1 0 0 0\n", "x", "1, 2, 3, 4, 5, 6, 7, 1");
+}
+
 static void coordinates_have_many_names(void **state) {
     (void)state;
     assert_two_points("Z,Y,X\n3,2,1.5\n-6.25,5,4\n");
@@ -52,6 +75,7 @@ static void sizes_and_colors_are_recognised(void **state) {
     assert_reads("a.csv", "x,y,z,Intensity\n0,0,0,7\n", "radius intensity", "! 7");
     assert_reads("a.csv", "x,y,z,r\n0,0,0,7\n0,0,0,\n", "radius r", "7 7, nan nan");
     assert_reads("a.csv", "x,y,z,r,diameter\n0,0,0,7,1\n", "radius diameter", "! 1");
+    assert_reads("a.csv", "x,y,z,r,theta\n0,0,0,7,1\n", "radius r", "! 7");
     assert_reads("a.csv", "x,y,z,R,G,B\n0,0,0,1,51,255\n", "radius green", "! 0.2");
     assert_reads("a.csv", "x,y,z,red,green,blue\n0,0,0,0.5,1.01,-1\n", "red green blue", "0.5 1 0");
     assert_reads("a.csv", "x,y,z,red,green,blue\n0,0,0,13107,65535,0\n", "red", "0.2");
@@ -106,6 +130,8 @@ int run_csv_tests(void) {
         cmocka_unit_test(delimiters_are_found),
         cmocka_unit_test(the_header_is_optional),
         cmocka_unit_test(what_surrounds_the_table_is_passed_over),
+        cmocka_unit_test(headers_are_written_freely),
+        cmocka_unit_test(numbering_is_not_taken_for_coordinates),
         cmocka_unit_test(coordinates_have_many_names),
         cmocka_unit_test(sizes_and_colors_are_recognised),
         cmocka_unit_test(columns_are_numbers_until_they_are_text),

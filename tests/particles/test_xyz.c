@@ -41,6 +41,8 @@ static void properties_place_the_columns_in_every_frame(void **state) {
                  "1\nProperties=f:R:2:pos:R:3:species:S:1:ok:L:1\n8 9 1 2 3 Si T\n"
                  "1\nproperties = \"Z:I:1:pos:R:3:radii:R:1\"\n6 4 5 7 0.5\n",
                  "element x z f[2] ok radius", "Si 1 3 9 T !; C 4 7 ! ! 0.5");
+    assert_reads("a.xyz", "1\nProperties=pos:R:3:color:R:4\n0 0 0 1 0.5 0 1\n", "green alpha",
+                 "0.5 1");
 }
 
 static void properties_are_not_found_inside_other_values(void **state) {

@@ -4,23 +4,51 @@
 #include "io/particles/format.h"
 #include "io/particles/number.h"
 
+#include <math.h>
+
+/* From this many rows on, numbers that count them are no coincidence. */
+enum { TELLING_ROWS = 8 };
+
+/* Whether, in a table with no header, what is taken for x may be an id before x, y and z. */
+typedef struct IdWatch {
+    bool counts_rows;               /* from 0 or 1, so far */
+    bool z_has_fractions, z_varies; /* unlike in a row of spheres */
+    uint64_t first_id;
+    double first_z;
+} IdWatch;
+
 typedef struct Csv {
     CsvRecords records;
+    CsvStart start;
     DecimalMark mark;
+    IdWatch id;
 } Csv;
 
-static spherule_status declare_header(const Record *record, Frame *frame, char delimiter,
-                                      spherule_error *error) {
-    for (size_t i = 0; i < record->count; i++) {
-        Span name = record_field(record, i);
-        /* numpy.savetxt puts a # before its header. */
-        if (i == 0 && csv_is_remark(record)) {
-            name = span_trim(span_from(name, 1));
-            if (name.size == 0 && delimiter == ' ')
-                continue;
-        }
-        TRY(frame_add_column(frame, name, FIELD_ANY, error));
-    }
+static bool parse_field(const Record *record, size_t index, double *value) {
+    if (index >= record->count)
+        return false;
+    const Span field = record_field(record, index);
+    return number_parse(field, decimal_mark_of(field), value);
+}
+
+static void watch_id(IdWatch *watch, const Record *record, size_t position, size_t row) {
+    uint64_t id;
+    double z, fourth;
+    watch->counts_rows = parse_field(record, position + 3, &fourth) &&
+                         parse_field(record, position + 2, &z) &&
+                         number_parse_count(record_field(record, position), &id) &&
+                         (row == 0 ? id <= 1 : id == watch->first_id + row);
+    if (!watch->counts_rows)
+        return;
+    if (row == 0)
+        *watch = (IdWatch){.counts_rows = true, .first_id = id, .first_z = z};
+    watch->z_has_fractions |= z != floor(z);
+    watch->z_varies |= z != watch->first_z;
+}
+
+static spherule_status declare_header(const Record *record, Frame *frame, spherule_error *error) {
+    for (size_t i = 0; i < record->count; i++)
+        TRY(frame_add_column(frame, record_field(record, i), FIELD_ANY, error));
     return frame_start_rows(frame, error);
 }
 
@@ -44,10 +72,8 @@ static bool may_be_labelled(const Record *record, const Frame *frame) {
     if (record->count != frame->table.column_count || frame->fields[0].is_position ||
         record_field(record, 0).size == 1 || is_blank(record_field(record, 0).data[1]))
         return false;
-    const Span x =
-        record_field(record, (size_t)(table_find(&frame->table, "x") - frame->table.columns));
-    double value;
-    return number_parse(x, decimal_mark_of(x), &value);
+    double x;
+    return parse_field(record, (size_t)(table_find(&frame->table, "x") - frame->table.columns), &x);
 }
 
 static spherule_status put_row(Csv *csv, Frame *frame, size_t line, spherule_error *error) {
@@ -58,6 +84,8 @@ static spherule_status put_row(Csv *csv, Frame *frame, size_t line, spherule_err
         count--;
     if (count != width)
         return FAIL_INPUT(error, "the table has %zu columns, but this row has %zu", width, count);
+    if (csv->id.counts_rows)
+        watch_id(&csv->id, record, csv->start.position, frame->table.rows);
     TRY(frame_open_row(frame, error));
     for (size_t i = 0; i < width; i++) {
         if (!frame_keeps(frame, i))
@@ -84,30 +112,74 @@ static spherule_status take_record(Csv *csv, Frame *frame, size_t line, spherule
     return is_total(record) ? SPHERULE_OK : put_row(csv, frame, line, error);
 }
 
+static bool has_marks_only(const Record *record) {
+    for (size_t i = 0; i < record->count; i++) {
+        const Span field = record_field(record, i);
+        if (!memchr(field.data, decimal_mark_of(field), field.size))
+            return false;
+    }
+    return record->count > 0;
+}
+
+/* Declares the columns, and moves on to the first record that is not yet in the frame. */
+static spherule_status start_table(Csv *csv, Source *source, Frame *frame, spherule_error *error) {
+    CsvRecords *records = &csv->records;
+    const Record *record = &records->record;
+    if (csv->start.position == CSV_HEADER) {
+        TRY(declare_header(record, frame, error));
+        return csv_records_next(records, source, error);
+    }
+    TRY(declare_unnamed(record, frame, csv->start.position, error));
+    if (csv->start.numbers_columns && csv->start.position == 1) /* behind the index's empty name */
+        return csv_records_next(records, source, error);
+    csv->id.counts_rows = true;
+    const size_t first_line = source->line;
+    TRY(take_record(csv, frame, first_line, error));
+    TRY(csv_records_next(records, source, error));
+    if (!csv->start.numbers_columns || !has_marks_only(record))
+        return SPHERULE_OK;
+    source->line = first_line;
+    return FAIL_INPUT(error, "0, 1, 2 may be a particle or the columns' numbers: start the file "
+                             "with a header that names x, y and z");
+}
+
+static spherule_status read_rows(Csv *csv, Source *source, Frame *frame, spherule_error *error) {
+    const Record *record = &csv->records.record;
+    const size_t count_line = source->line;
+    uint64_t count; /* CloudCompare may put it under the header */
+    const bool counted = frame->table.rows == 0 && record->count == 1 &&
+                         number_parse_count(record_field(record, 0), &count);
+    if (counted)
+        TRY(csv_records_next(&csv->records, source, error));
+    while (record->count > 0) {
+        TRY(take_record(csv, frame, source->line, error));
+        TRY(csv_records_next(&csv->records, source, error));
+    }
+    if (counted && count != frame->table.rows)
+        return FAIL_INPUT(error, "line %zu announces %llu particles, but there are %zu", count_line,
+                          (unsigned long long)count, frame->table.rows);
+    return SPHERULE_OK;
+}
+
 static spherule_status read_csv(void *state, Source *source, Frame *frame, bool *found,
                                 spherule_error *error) {
     Csv *csv = state;
     CsvRecords *records = &csv->records;
-    Record *record = &records->record;
-    size_t position = CSV_HEADER;
     if (frame->index == 0)
-        TRY(csv_go_to_start(records, source, &position, error));
-    *found = record->count > 0;
+        TRY(csv_go_to_start(records, source, &csv->start, error));
+    *found = records->record.count > 0;
     if (!*found)
         return SPHERULE_OK;
-
-    if (position == CSV_HEADER) {
-        /* A delimiter at the end of the header opens no column. */
-        while (record_field(record, record->count - 1).size == 0)
-            record->count--;
-        TRY(declare_header(record, frame, records->delimiter, error));
-        TRY(csv_records_next(records, source, error));
-    } else {
-        TRY(declare_unnamed(record, frame, position, error));
-    }
-    while (record->count > 0) {
-        TRY(take_record(csv, frame, source->line, error));
-        TRY(csv_records_next(records, source, error));
+    const size_t first_line = source->line;
+    TRY(start_table(csv, source, frame, error));
+    TRY(read_rows(csv, source, frame, error));
+    if (csv->id.counts_rows && csv->id.z_has_fractions && csv->id.z_varies &&
+        frame->table.rows >= TELLING_ROWS) {
+        source->line = first_line;
+        return FAIL_INPUT(error,
+                          "column %zu counts the rows, so it may be an id or x: add a header "
+                          "that names the columns, such as 'id x y z'",
+                          csv->start.position + 1);
     }
     /* Semicolons are used because the comma is the decimal mark. */
     if (records->delimiter == ';')
@@ -117,4 +189,5 @@ static spherule_status read_csv(void *state, Source *source, Frame *frame, bool 
 
 static void release_csv(void *state) { csv_records_free(&((Csv *)state)->records); }
 
-const Format CSV_FORMAT = {"csv", "tsv tab txt dat", NULL, sizeof(Csv), read_csv, release_csv};
+const Format CSV_FORMAT = {"csv",      "tsv tab txt dat asc pts", NULL, sizeof(Csv), read_csv,
+                           release_csv};

@@ -1,8 +1,8 @@
 #include "io/particles/csv_start.h"
 
+#include "io/particles/csv_header.h"
 #include "io/particles/decimal_mark.h"
 #include "io/particles/number.h"
-#include "io/particles/standard_names.h"
 
 enum { MAX_PREAMBLE_LINES = 1000 };
 
@@ -11,6 +11,7 @@ typedef struct TableStart {
     enum { START_NONE, START_LONE_HEADER, START_DATA, START_HEADER } kind; /* the last is best */
     char delimiter;
     size_t line;
+    size_t width; /* of the data, or of a header that is a remark; else 0 */
 } TableStart;
 
 static bool is_number(Span field) {
@@ -28,13 +29,6 @@ static size_t find_position(const Record *record) {
     return CSV_HEADER;
 }
 
-static bool names_axes(const Record *record) {
-    unsigned axes = 0;
-    for (size_t i = 0; i < record->count; i++)
-        axes |= 1U << (standard_axis(record_field(record, i)) + 1);
-    return axes >> 1 == 7;
-}
-
 static bool has_number(const Record *record) {
     for (size_t i = 0; i < record->count; i++)
         if (is_number(record_field(record, i)))
@@ -46,22 +40,26 @@ static bool has_number(const Record *record) {
  * record just before the data, if that has the same width: its names then make the error. */
 static TableStart find_start(CsvRecords *records, const Source *source, char delimiter) {
     Source preview = source_preview(source);
-    const Record *record = &records->record;
-    TableStart header = {START_NONE, delimiter, 0};
+    Record *record = &records->record;
+    TableStart header = {.delimiter = delimiter};
     size_t width_before = 0, line_before = 0;
     csv_records_start(records, delimiter);
     while (preview.line <= MAX_PREAMBLE_LINES &&
            csv_records_next(records, &preview, NULL) == SPHERULE_OK && record->count > 0) {
-        if (names_axes(record)) {
-            header = (TableStart){START_LONE_HEADER, delimiter, preview.line};
+        if (csv_names_axes(record)) {
+            const bool is_remark = csv_is_remark(record);
+            csv_tidy_header(record, delimiter);
+            header = (TableStart){START_LONE_HEADER, delimiter, preview.line,
+                                  is_remark ? record->count : 0};
         } else if (csv_is_remark(record)) {
             continue;
         } else if (header.kind == START_LONE_HEADER) {
             if (record->count >= 3 && has_number(record))
-                return (TableStart){START_HEADER, delimiter, header.line};
+                return (TableStart){START_HEADER, delimiter, header.line, header.width};
         } else if (find_position(record) != CSV_HEADER) {
             return (TableStart){START_DATA, delimiter,
-                                width_before == record->count ? line_before : preview.line};
+                                width_before == record->count ? line_before : preview.line,
+                                record->count};
         }
         width_before = record->count;
         line_before = preview.line;
@@ -69,18 +67,32 @@ static TableStart find_start(CsvRecords *records, const Source *source, char del
     return header;
 }
 
-spherule_status csv_go_to_start(CsvRecords *records, Source *source, size_t *position,
+spherule_status csv_go_to_start(CsvRecords *records, Source *source, CsvStart *start,
                                 spherule_error *error) {
-    TableStart best = {START_NONE, ',', 0};
-    for (const char *delimiter = "\t;, "; *delimiter; delimiter++) {
-        const TableStart start = find_start(records, source, *delimiter);
-        if (start.kind > best.kind)
-            best = start;
+    static const char DELIMITERS[] = {'\t', ';', ',', ' '};
+    TableStart starts[sizeof DELIMITERS], best = {.delimiter = ','};
+    for (size_t i = 0; i < sizeof DELIMITERS; i++) {
+        starts[i] = find_start(records, source, DELIMITERS[i]);
+        if (starts[i].kind > best.kind)
+            best = starts[i];
     }
-    csv_records_start(records, best.delimiter);
+    /* The header of numpy.savetxt is free text, whose delimiter need not be that of the rows. */
+    TableStart first = best;
+    for (size_t i = 0; i < sizeof DELIMITERS && best.kind == START_DATA; i++)
+        if (starts[i].kind == START_LONE_HEADER && starts[i].width == best.width &&
+            starts[i].line < best.line)
+            first = starts[i];
+
+    Record *record = &records->record;
+    csv_records_start(records, first.delimiter);
     do
         TRY(csv_records_next(records, source, error));
-    while (source->line < best.line && records->record.count > 0);
-    *position = names_axes(&records->record) ? CSV_HEADER : find_position(&records->record);
+    while (source->line < first.line && record->count > 0);
+    csv_records_start(records, best.delimiter);
+
+    *start = (CsvStart){csv_names_axes(record) ? CSV_HEADER : find_position(record),
+                        csv_numbers_columns(record)};
+    if (start->position == CSV_HEADER)
+        csv_tidy_header(record, first.delimiter);
     return SPHERULE_OK;
 }

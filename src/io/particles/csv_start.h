@@ -9,7 +9,11 @@ static inline bool csv_is_remark(const Record *record) {
     return span_starts_with(record_field(record, 0), "#");
 }
 
-/* Leaves the table's first record in `records`. `*position` is CSV_HEADER if that is a header, and
- * else the field that holds x. */
-spherule_status csv_go_to_start(CsvRecords *records, Source *source, size_t *position,
+typedef struct CsvStart {
+    size_t position;      /* the field that holds x, or CSV_HEADER if the record is a header */
+    bool numbers_columns; /* see csv_numbers_columns */
+} CsvStart;
+
+/* Leaves the table's first record in `records`. */
+spherule_status csv_go_to_start(CsvRecords *records, Source *source, CsvStart *start,
                                 spherule_error *error);

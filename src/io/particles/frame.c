@@ -59,7 +59,7 @@ spherule_status frame_add_vector(Frame *frame, Span name, uint64_t width, FieldK
     if (name.size > MAX_NAME_SIZE)
         return FAIL_INPUT(error, "the name %s is longer than %d bytes", span_quote(name).text,
                           MAX_NAME_SIZE);
-    const char *const *components = width == 3 ? standard_components(name) : NULL;
+    const char *const *components = standard_components(name, width);
     for (size_t i = 0; i < width; i++) {
         char indexed[MAX_NAME_SIZE + 32];
         (void)snprintf(indexed, sizeof indexed, "%.*s[%zu]", (int)name.size, name.data, i + 1);

@@ -3,25 +3,26 @@
 #include <stdio.h>
 
 static const char *const AXES[] = {"x", "y", "z"};
-static const char *const CHANNELS[] = {"red", "green", "blue"};
+static const char *const CHANNELS[] = {"red", "green", "blue", "alpha"};
 
 /* Spellings are letters and digits only, the most preferred first. */
 static const struct {
     const char *name, *spellings;
     FieldKind kind;
-} STANDARDS[] = {{"x", "x posx positionx xpos xposition coordx xcoord xcoordinate centerx points0",
-                  FIELD_DOUBLE},
-                 {"y", "y posy positiony ypos yposition coordy ycoord ycoordinate centery points1",
-                  FIELD_DOUBLE},
-                 {"z", "z posz positionz zpos zposition coordz zcoord zcoordinate centerz points2",
-                  FIELD_DOUBLE},
-                 {"red", "red diffusered colorr", FIELD_DOUBLE},
-                 {"green", "green diffusegreen colorg", FIELD_DOUBLE},
-                 {"blue", "blue diffuseblue colorb", FIELD_DOUBLE},
-                 {"radius", "radius radii scalarradius r", FIELD_DOUBLE},
-                 {"diameter", "diameter", FIELD_DOUBLE},
-                 {"element", "element species symbol symbols atomicnumber", FIELD_TEXT},
-                 {"type", "type particletype atomtype typeid", FIELD_ANY}};
+} STANDARDS[] = {
+    {"x", "x posx positionx xpos xposition coordx xcoord xcoordinate centerx points0 easting",
+     FIELD_DOUBLE},
+    {"y", "y posy positiony ypos yposition coordy ycoord ycoordinate centery points1 northing",
+     FIELD_DOUBLE},
+    {"z", "z posz positionz zpos zposition coordz zcoord zcoordinate centerz points2 elevation",
+     FIELD_DOUBLE},
+    {"red", "red diffusered colorr", FIELD_DOUBLE},
+    {"green", "green diffusegreen colorg", FIELD_DOUBLE},
+    {"blue", "blue diffuseblue colorb", FIELD_DOUBLE},
+    {"radius", "radius radii scalarradius r", FIELD_DOUBLE},
+    {"diameter", "diameter", FIELD_DOUBLE},
+    {"element", "element elements species symbol symbols atomicnumber", FIELD_TEXT},
+    {"type", "type particletype atomtype typeid", FIELD_ANY}};
 
 enum { STANDARD_COUNT = sizeof STANDARDS / sizeof *STANDARDS, NO_MATCH = 1000 };
 
@@ -80,10 +81,12 @@ int standard_axis(Span name) {
     return -1;
 }
 
-const char *const *standard_components(Span name) {
-    if (span_is_one_of(name, "pos position positions xyz coords center centre"))
+const char *const *standard_components(Span name, uint64_t width) {
+    if (width == 3 &&
+        span_is_one_of(name, "pos position positions xyz coords coordinates center centre"))
         return AXES;
-    return span_is_one_of(name, "color colors colour rgb") ? CHANNELS : NULL;
+    const bool is_color = span_is_one_of(name, "color colors colour rgb rgba");
+    return is_color && (width == 3 || width == 4) ? CHANNELS : NULL;
 }
 
 static spherule_status fail_without_axis(const Table *table, const char *axis,
@@ -117,9 +120,9 @@ static spherule_status name_standard(Frame *frame, size_t standard, spherule_err
     if (tied && is_position)
         return FAIL_INPUT(error, "two columns are named as the %s coordinate", name);
 
-    /* Beside a diameter, r is more likely a distance. */
+    /* Beside a diameter or an angle, r is more likely a distance. */
     if (span_is(span_of(frame->table.columns[best].name), "r") &&
-        table_find(&frame->table, "diameter"))
+        (table_find(&frame->table, "diameter") || table_find(&frame->table, "theta")))
         return SPHERULE_OK;
     Field *field = &frame->fields[best];
     const FieldKind kind = STANDARDS[standard].kind;
@@ -131,13 +134,20 @@ static spherule_status name_standard(Frame *frame, size_t standard, spherule_err
     return frame_rename_column(frame, best, name, error);
 }
 
-/* r is red beside g and b; on its own it is a spelling of the radius. */
-static spherule_status name_single_letters(Frame *frame, spherule_error *error) {
+/* These are channels only when all three are there: r on its own is a spelling of the radius. */
+static spherule_status name_short_channels(Frame *frame, spherule_error *error) {
+    static const char *const SETS[][3] = {{"r", "g", "b"}, {"Rf", "Gf", "Bf"}};
     const Table *table = &frame->table;
-    const Column *letters[] = {table_find(table, "r"), table_find(table, "g"),
-                               table_find(table, "b")};
-    for (size_t i = 0; i < 3 && letters[0] && letters[1] && letters[2]; i++)
-        TRY(frame_rename_column(frame, (size_t)(letters[i] - table->columns), CHANNELS[i], error));
+    for (size_t set = 0; set < sizeof SETS / sizeof *SETS; set++) {
+        const Column *found[] = {table_find(table, SETS[set][0]), table_find(table, SETS[set][1]),
+                                 table_find(table, SETS[set][2])};
+        if (!found[0] || !found[1] || !found[2])
+            continue;
+        for (size_t i = 0; i < 3; i++)
+            TRY(frame_rename_column(frame, (size_t)(found[i] - table->columns), CHANNELS[i],
+                                    error));
+        break;
+    }
     return SPHERULE_OK;
 }
 
@@ -159,7 +169,7 @@ static spherule_status check_units(const Table *table, spherule_error *error) {
 }
 
 spherule_status standard_name_columns(Frame *frame, spherule_error *error) {
-    TRY(name_single_letters(frame, error));
+    TRY(name_short_channels(frame, error));
     for (size_t standard = 0; standard < STANDARD_COUNT; standard++)
         TRY(name_standard(frame, standard, error));
     return check_units(&frame->table, error);

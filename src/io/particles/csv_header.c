@@ -1,0 +1,57 @@
+#include "io/particles/csv_header.h"
+
+#include "io/particles/number.h"
+#include "io/particles/standard_names.h"
+
+bool csv_names_axes(const Record *record) {
+    unsigned axes = 0;
+    for (size_t i = 0; i < record->count; i++)
+        axes |= 1U << (standard_axis(record_field(record, i)) + 1);
+    return axes >> 1 == 7;
+}
+
+bool csv_numbers_columns(const Record *record) {
+    const size_t first = record->count > 0 && record_field(record, 0).size == 0;
+    for (size_t i = first; i < record->count; i++) {
+        uint64_t number;
+        if (!number_parse_count(record_field(record, i), &number) || number != i - first)
+            return false;
+    }
+    return record->count >= first + 3;
+}
+
+/* What is left of the first field without the sign that numpy.savetxt and others put there. */
+static Span without_lead_in(Span name) {
+    const Span whole = name;
+    while (name.size > 0 && strchr("#%/!", name.data[0]))
+        name = span_trim_start(span_from(name, 1));
+    const char *colon = memmem(name.data, name.size, ": ", 2);
+    if (colon && name.size < whole.size)
+        return span_trim_start(span_between(colon + 1, name.data + name.size));
+    return name;
+}
+
+static bool is_unit(Span word) {
+    return word.size > 2 && strchr("([", word.data[0]) && strchr(")]", word.data[word.size - 1]);
+}
+
+void csv_tidy_header(Record *record, char delimiter) {
+    size_t count = 0;
+    uint32_t start = 0, used = 0;
+    for (size_t i = 0; i < record->count; i++) {
+        Span name = {record->text + start, record->ends[i] - start};
+        start = record->ends[i];
+        if (count == 0)
+            name = without_lead_in(name);
+        if (delimiter == ' ' && count == 0 && (name.size == 0 || name.data[name.size - 1] == ':'))
+            continue;
+        count += !(delimiter == ' ' && count > 0 && is_unit(name));
+        memmove(record->text + used, name.data, name.size);
+        used += (uint32_t)name.size;
+        record->ends[count - 1] = used;
+    }
+    /* A delimiter at the end opens no column. */
+    record->count = count;
+    while (record->count > 0 && record_field(record, record->count - 1).size == 0)
+        record->count--;
+}

@@ -1,0 +1,14 @@
+/* The record that names the columns of delimited text. */
+#pragma once
+
+#include "io/particles/record.h"
+
+bool csv_names_axes(const Record *record);
+
+/* Whether a record is 0, 1, 2 and so on, as pandas names the columns of a bare array. Its first
+ * field may be empty, above the index. */
+bool csv_numbers_columns(const Record *record);
+
+/* Leaves one field for each column. The fields of `delimiter` may also hold a remark's sign, a
+ * lead-in such as "columns:" and, between blanks, units that stand apart from their names. */
+void csv_tidy_header(Record *record, char delimiter);
