@@ -123,6 +123,7 @@ static void mmcif_models_and_blocks_are_frames(void **state) {
                         "4\n_atom_site.Cartn_y 0\n_atom_site.Cartn_z 0\n",
                  "x", "1, 2; 3; 4");
     assert_warns("a.cif", MODELS "1 0 0 1\n2 0 0 1\n3 0 0 2\n", 2, "frame 1 may be cut off");
+    assert_reads("a.cif", "##\n##\n##\n##\n##\n##\n##\n##\n" MODELS "1 0 0 1\n", "x", "1");
     assert_warns("a.cif", ARCHIVED "1 0 0 1\n2 0 0 1\n3 0 0 2\n", 1,
                  "after 1 of a model's 2 atoms");
     assert_warns("a.cif", MODELS "1 0 0 1\n2 0 0 2\n3 0", 2, "cut off after 2 whole frames");
@@ -156,6 +157,8 @@ static void gro_trusts_a_symbol_in_its_usual_case(void **state) {
     (void)state;
     assert_reads("a.gro", "t\n1\n    1DUM     Na    1   0.100   0.200   0.300\n1 1 1\n", "element",
                  "Na");
+    assert_reads("a.gro", "t\n1\n    1MeOH   Me1    1   0.100   0.200   0.300\n1 1 1\n", "element",
+                 "C");
 }
 
 static void gro_faults_are_placed(void **state) {

@@ -16,6 +16,14 @@ static void elements_get_their_usual_spelling(void **state) {
                  "element", "Fe, Fe, C, Fe, bead, 0, Na");
 }
 
+static void known_lines_may_follow_the_atoms(void **state) {
+    (void)state;
+    assert_reads("a.xyz", "1\n\nC 1 0 0\nVEC1 9 0 0\nTv 0 9 0\n\nOffset 0 0 0\n>\n1\n\nC 2 0 0\n",
+                 "x", "1; 2");
+    assert_reads("a.xyz", "1\ngdb 1\nC 1 0 0 -0.5\n1341.3\t1562.6\nC\tC\nInChI=1S/C\tInChI=1S/C\n",
+                 "x", "1");
+}
+
 static void atom_names_are_not_symbols(void **state) {
     (void)state;
     assert_reads("a.xyz",
@@ -109,6 +117,7 @@ int run_xyz_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(plain_frames_may_change_and_carry_more_fields),
         cmocka_unit_test(elements_get_their_usual_spelling),
+        cmocka_unit_test(known_lines_may_follow_the_atoms),
         cmocka_unit_test(atom_names_are_not_symbols),
         cmocka_unit_test(numbers_in_place_of_symbols_are_told_apart),
         cmocka_unit_test(a_browsers_txt_hides_no_format),

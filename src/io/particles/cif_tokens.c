@@ -45,7 +45,7 @@ spherule_status cif_advance(CifTokens *tokens, Source *source, spherule_error *e
         if (tokens->rest.size > 0 && tokens->rest.data[0] != '#')
             break;
         tokens->after_comment |= tokens->rest.size > 0;
-        tokens->comment_count += tokens->rest.size > 0;
+        tokens->bare_comments += span_trim(tokens->rest).size == 1;
         TRY(source_line(source, &tokens->rest, error));
         if (!tokens->rest.data) {
             tokens->kind = CIF_END;

@@ -11,7 +11,7 @@ typedef struct CifTokens {
     Span text; /* empty for a null and for a text field, which no atom needs */
     Span rest; /* of the line */
     bool after_comment;
-    size_t comment_count;
+    size_t bare_comments;
 } CifTokens;
 
 /* Moves on to the next token. */

@@ -70,6 +70,8 @@ int element_of_atom(Span name, Span residue, bool two_letters) {
     const Span letters = leading_letters(name);
     if (letters.size == 0 || span_is(letters, "W")) /* a coarse-grained bead of water */
         return 0;
+    if (span_is(letters, "Me")) /* a methyl group as one atom */
+        return element_number("C");
     const bool is_ion = span_equal(letters, leading_letters(residue)) || span_is(residue, "ION");
     if (is_ion && element_of_ion(letters))
         return element_of_ion(letters);

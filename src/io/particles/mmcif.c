@@ -7,7 +7,7 @@
 #define CATEGORY "_atom_site."
 #define NO_COLUMN SIZE_MAX
 
-/* A file with this many comments follows the archive in closing every table with a # line. */
+/* A file with this many lines of just # follows the archive in closing every table with one. */
 enum { ARCHIVE_COMMENTS = 8 };
 
 /* The items that take the names of a PDB file's columns. The author's item is preferred, as there.
@@ -165,7 +165,7 @@ static spherule_status read_model(Mmcif *cif, Source *source, Frame *frame, sphe
         return SPHERULE_OK;
     if (status != SPHERULE_OK || cif->tokens.kind != CIF_END || cif->tokens.after_comment)
         return status;
-    const bool closes_tables = cif->tokens.comment_count >= ARCHIVE_COMMENTS;
+    const bool closes_tables = cif->tokens.bare_comments >= ARCHIVE_COMMENTS;
     if (closes_tables && size < size_before)
         return FAIL_INPUT(error, "the file ends after %zu of a model's %zu atoms", size,
                           size_before);

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { SAMPLE_ROWS = 64 };
+enum { SAMPLE_ROWS = 64, QM9_TRAILER_LINES = 3 };
 
 /* What the rows hold where a symbol is due. It is judged once, from the first that there are. */
 typedef enum Label { LABEL_UNSEEN, LABEL_SYMBOL, LABEL_WHOLE_NUMBER, LABEL_COORDINATE } Label;
@@ -128,10 +128,36 @@ static spherule_status name_numbered_species(Label *label, const Source *source,
     return frame_rename_column(frame, column, "type", error);
 }
 
+/* Gaussian, AMS and Open Babel put cell vectors after the atoms, and ORCA a > between frames. */
+static spherule_status find_count_line(Source *source, Span *line, spherule_error *error) {
+    for (;;) {
+        TRY(source_filled_line(source, line, error));
+        Span rest = *line;
+        if (!line->data || !span_is_one_of(span_take_word(&rest),
+                                           "Tv VEC1 VEC2 VEC3 Vector1 Vector2 Vector3 Offset >"))
+            return SPHERULE_OK;
+    }
+}
+
+/* In the QM9 data set, lines of frequencies, SMILES and InChI follow the atoms. */
+static spherule_status skip_qm9_trailer(Source *source, spherule_error *error) {
+    Source preview = source_preview(source);
+    Span line = {0};
+    for (size_t i = 0; i < QM9_TRAILER_LINES; i++)
+        if (source_line(&preview, &line, NULL) != SPHERULE_OK || !line.data)
+            return SPHERULE_OK;
+    const bool is_trailer = span_starts_with(line, "InChI=");
+    for (size_t i = 0; i < QM9_TRAILER_LINES && is_trailer; i++)
+        TRY(source_line(source, &line, error));
+    return SPHERULE_OK;
+}
+
 static spherule_status read_xyz(void *state, Source *source, Frame *frame, bool *found,
                                 spherule_error *error) {
     Span line;
-    TRY(source_filled_line(source, &line, error));
+    if (frame->index == 1)
+        TRY(skip_qm9_trailer(source, error));
+    TRY(find_count_line(source, &line, error));
     *found = line.data != NULL;
     if (!*found)
         return SPHERULE_OK;
