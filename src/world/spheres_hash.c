@@ -1,4 +1,5 @@
 /* Checkpoints store this hash, so what goes into it must never change. */
+#include "base/parallel.h"
 #include "stage.h"
 #include "world/world.h"
 
@@ -26,8 +27,10 @@ static uint64_t slot_hash(const Stage *stage, uint32_t slot) {
 /* A sum, because each back end has the spheres in its own order. */
 uint64_t world_spheres_hash(const spherule_world *world) {
     const Store *store = &world->stage->store;
+    const uint32_t count = store->ordinary_count;
     uint64_t sum = XXH3_64bits(world->origin, sizeof world->origin);
-    for (uint32_t slot = 0; slot < store->ordinary_count; slot++)
+#pragma omp parallel for num_threads(team_size(count, world->threads)) reduction(+ : sum)
+    for (uint32_t slot = 0; slot < count; slot++)
         sum += slot_hash(world->stage, slot);
     for (uint32_t giant = 0; giant < store->giant_count; giant++)
         sum += slot_hash(world->stage, store->first_giant + giant);

@@ -16,6 +16,7 @@ static spherule_status fill_world(spherule_world *world, SphereList *list, const
     Stage *stage = world->stage;
     sphere_list_finish(list);
     world->backend = plan->backend;
+    world->threads = plan->threads;
     world->sphere_count = list->count;
     memcpy(world->origin, list->origin, sizeof world->origin);
     TRY(stage_fill_finishes(stage, list, &world->finishes, error));

@@ -17,6 +17,7 @@ struct spherule_world {
     Settings settings;
     Legend legend;
     uint32_t sphere_count;
+    int threads; /* that it was built with, for later passes over its spheres */
     double load_seconds, build_seconds;
     double origin[3]; /* of the stage's coordinates, in the scene's */
 
