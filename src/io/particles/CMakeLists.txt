@@ -7,7 +7,8 @@ target_sources(spherule_core PRIVATE
   elements.c format.c frame.c frame_values.c labels.c reader.c standard_names.c
   standard_values.c table.c
   # What formats share.
-  binary_rows.c fixed_fields.c last_line.c number.c record.c source.c span.c text_rows.c
+  binary_rows.c fixed_fields.c last_line.c number.c record.c source.c span.c
+  text_blocks.c text_rows.c
   # The formats.
   cif_tokens.c csv.c csv_header.c csv_records.c csv_start.c decimal_mark.c gro.c lammps.c mmcif.c
   npy.c npy_header.c pdb.c ply.c ply_header.c xyz.c)

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #define HOST_IS_BIG_ENDIAN (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
 
@@ -160,6 +161,62 @@ spherule_status binary_rows_put(Frame *frame, const BinaryLayout *layout, const 
     return SPHERULE_OK;
 }
 
+/* A batch stays in the first-level cache while its columns are picked out. */
+static size_t batch_rows(const BinaryLayout *layout) { return 16384 / layout->row_size + 1; }
+
+static spherule_status read_batches(Source *source, Frame *frame, const BinaryLayout *layout,
+                                    size_t first, size_t end, spherule_error *error) {
+    for (; first < end; first += batch_rows(layout)) {
+        const size_t rows = smaller_size(end - first, batch_rows(layout));
+        const char *bytes;
+        TRY(source_bytes(source, rows * layout->row_size, &bytes, error));
+        TRY(binary_rows_put(frame, layout, bytes, first, rows, error));
+    }
+    return SPHERULE_OK;
+}
+
+/* One thread's rows, from `first` to `end`; the first lies at `offset`. Returns the first row of
+ * the batch at which it stopped, or SIZE_MAX if it read them all. */
+static size_t read_share(const Source *source, uint64_t offset, Frame *frame,
+                         const BinaryLayout *layout, size_t first, size_t end) {
+    const size_t batch = batch_rows(layout), row_size = layout->row_size;
+    const size_t room = (SOURCE_CHUNK / (batch * row_size) + 1) * batch * row_size;
+    char *buffer = malloc(room);
+    Span bytes = {buffer, 0};
+    for (; buffer && first < end; first += batch) {
+        const size_t rows = smaller_size(end - first, batch), size = rows * row_size;
+        if (bytes.size == 0)
+            bytes = source_read_at(source, offset, buffer, room);
+        if (bytes.size < size ||
+            binary_rows_put(frame, layout, bytes.data, first, rows, NULL) != SPHERULE_OK)
+            break;
+        bytes = span_from(bytes, size);
+        offset += size;
+    }
+    free(buffer);
+    return first < end ? first : SIZE_MAX;
+}
+
+/* Reads `*done` of the rows: all, or those before the first batch with a fault or a new label. */
+static spherule_status read_with_team(Source *source, Frame *frame, const BinaryLayout *layout,
+                                      size_t count, size_t *done, spherule_error *error) {
+    const size_t batch = batch_rows(layout);
+    const size_t share = (count / batch / (size_t)frame->threads + 1) * batch;
+    const uint64_t offset = source_offset(source);
+    TRY(read_batches(source, frame, layout, 0, batch, error)); /* which brings most labels */
+    size_t stop = count;
+#pragma omp parallel for num_threads(frame->threads) reduction(min : stop)
+    for (size_t first = batch; first < count; first += share) {
+        Frame own = frame_share(frame, count);
+        stop = smaller_size(stop, read_share(source, offset + first * layout->row_size, &own,
+                                             layout, first, smaller_size(first + share, count)));
+    }
+    if (frame->table.rows < stop)
+        frame->table.rows = stop;
+    *done = stop;
+    return source_seek(source, offset + stop * layout->row_size, error);
+}
+
 spherule_status binary_rows_read(Source *source, Frame *frame, const BinaryLayout *layout,
                                  size_t count, spherule_error *error) {
     bool keeps_any = false;
@@ -168,13 +225,8 @@ spherule_status binary_rows_read(Source *source, Frame *frame, const BinaryLayou
     if (!keeps_any)
         return source_skip_bytes(source, (uint64_t)count * layout->row_size, error);
 
-    /* A batch stays in the first-level cache while its columns are picked out. */
-    const size_t batch = 16384 / layout->row_size + 1;
-    for (size_t first = 0; first < count; first += batch) {
-        const size_t rows = count - first < batch ? count - first : batch;
-        const char *bytes;
-        TRY(source_bytes(source, rows * layout->row_size, &bytes, error));
-        TRY(binary_rows_put(frame, layout, bytes, first, rows, error));
-    }
-    return SPHERULE_OK;
+    size_t done = 0;
+    if (frame_wants_team(frame, source, count, count))
+        TRY(read_with_team(source, frame, layout, count, &done, error));
+    return read_batches(source, frame, layout, done, count, error);
 }

@@ -2,6 +2,7 @@
  * between frame_open_row and frame_close_row. */
 #pragma once
 
+#include "base/parallel.h"
 #include "io/particles/labels.h"
 #include "io/particles/reader.h"
 #include "io/particles/source.h"
@@ -26,6 +27,8 @@ typedef struct Field {
 typedef struct Frame {
     size_t index;               /* in the file */
     const ColumnChoice *choice; /* NULL if the frame is skipped: no column is kept */
+    int threads;                /* that may read its rows */
+    bool shared;                /* see frame_share */
     Table table;
     Field *fields; /* one for each column */
     size_t column_capacity, row_capacity;
@@ -67,6 +70,22 @@ static inline spherule_status frame_open_row(Frame *frame, spherule_error *error
 }
 
 static inline void frame_close_row(Frame *frame) { frame->table.rows++; }
+
+/* Whether threads should share the reading of the last `left` of the frame's `count` rows. */
+static inline bool frame_wants_team(const Frame *frame, const Source *source, uint64_t count,
+                                    size_t left) {
+    return worth_a_team(left, frame->threads) && source->known_size > 0 &&
+           frame->row_capacity >= count;
+}
+
+/* A copy, not to be freed, through which one of several threads sets values from `row` on. A value
+ * that would change its column, by a new label or by turning it into text, is refused. */
+static inline Frame frame_share(const Frame *frame, size_t row) {
+    Frame copy = *frame;
+    copy.shared = true;
+    copy.table.rows = row;
+    return copy;
+}
 
 static inline bool frame_keeps(const Frame *frame, size_t column) {
     return frame->table.columns[column].kept;

@@ -33,6 +33,10 @@ spherule_status frame_set_label(Frame *frame, size_t column, size_t row, Span te
                                 spherule_error *error) {
     Column *target = &frame->table.columns[column];
     uint32_t *label = (uint32_t *)target->values.data + row;
+    if (frame->shared)
+        return labels_find(&frame->fields[column].labels, target, text, label)
+                   ? SPHERULE_OK
+                   : FAIL_INPUT(error, "the label is new");
     return labels_intern(&frame->fields[column].labels, target, text, label)
                ? SPHERULE_OK
                : FAIL_MEMORY(error, "a text column");
@@ -97,7 +101,7 @@ spherule_status frame_put(Frame *frame, size_t column, Span text, char mark,
         if (number_parse(text, mark, &value) ||
             (!field->is_position && parse_missing(text, &value)))
             return frame_put_number(frame, column, value, error);
-        frame->bad_value = field->kind != FIELD_ANY;
+        frame->bad_value = field->kind != FIELD_ANY || frame->shared;
         if (frame->bad_value)
             return FAIL_INPUT(error, "%s is %s, which is not a number",
                               frame->table.columns[column].name, span_quote(text).text);

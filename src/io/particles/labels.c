@@ -95,6 +95,12 @@ bool labels_intern(LabelIndex *index, Column *column, Span text, uint32_t *label
     return true;
 }
 
+bool labels_find(const LabelIndex *index, const Column *column, Span text, uint32_t *label) {
+    const uint32_t number = index->slots ? *find_slot(index, column, text) : 0;
+    *label = number - 1;
+    return number != 0;
+}
+
 void labels_index_free(LabelIndex *index) {
     free(index->slots);
     *index = (LabelIndex){0};

@@ -13,6 +13,9 @@ typedef struct LabelIndex {
 /* Finds `text` among the column's labels or adds it. False if memory ran out. */
 bool labels_intern(LabelIndex *index, Column *column, Span text, uint32_t *label);
 
+/* Likewise, but changes nothing. False if no label is spelt exactly so. */
+bool labels_find(const LabelIndex *index, const Column *column, Span text, uint32_t *label);
+
 void labels_index_free(LabelIndex *index);
 
 /* Frees the column's labels. */

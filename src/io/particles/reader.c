@@ -10,6 +10,7 @@ struct ParticleReader {
     Source source;
     const Format *format;
     void *state;
+    int threads;
     size_t frames_read;
     bool ended;
     spherule_status failure; /* a reader that has failed keeps saying so */
@@ -57,6 +58,8 @@ void particle_reader_close(ParticleReader *reader) {
     free(reader);
 }
 
+void particle_reader_set_threads(ParticleReader *reader, int threads) { reader->threads = threads; }
+
 const char *particle_reader_format(const ParticleReader *reader) { return reader->format->name; }
 
 static spherule_status read_frame(ParticleReader *reader, Frame *frame, spherule_error *error) {
@@ -91,7 +94,7 @@ static void advance(ParticleReader *reader, Frame *frame) {
 /* `choice` and `table` are NULL to skip. */
 static spherule_status next_frame(ParticleReader *reader, const ColumnChoice *choice, Table *table,
                                   bool *found, spherule_error *error) {
-    Frame frame = {.index = reader->frames_read, .choice = choice};
+    Frame frame = {.index = reader->frames_read, .choice = choice, .threads = reader->threads};
     if (!reader->ended)
         advance(reader, &frame);
     *found = !reader->ended;

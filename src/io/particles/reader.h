@@ -12,6 +12,9 @@ spherule_status particle_reader_open(const char *path, const char *format, Parti
 
 void particle_reader_close(ParticleReader *reader);
 
+/* Lets that many threads read a large frame, in place of one. No result depends on it. */
+void particle_reader_set_threads(ParticleReader *reader, int threads);
+
 /* "xyz", "lammps", "pdb", "mmcif", "gro", "ply", "csv" or "npy". */
 const char *particle_reader_format(const ParticleReader *reader);
 

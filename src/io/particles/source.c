@@ -67,6 +67,7 @@ spherule_status source_open(Source *source, const char *path, spherule_error *er
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         return fail_reading(error);
+    source->descriptor = descriptor;
     source->file = gzdopen(descriptor, "rb");
     if (!source->file)
         (void)close(descriptor);
@@ -195,6 +196,22 @@ spherule_status source_seek(Source *source, uint64_t offset, spherule_error *err
     source->cursor = source->end = source->buffer;
     source->end_offset = offset;
     source->drained = source->gzip_cut = false;
+    return SPHERULE_OK;
+}
+
+Span source_read_at(const Source *source, uint64_t offset, char *buffer, size_t size) {
+    const ssize_t got = pread(source->descriptor, buffer, size, (off_t)offset);
+    return (Span){buffer, got > 0 ? (size_t)got : 0};
+}
+
+spherule_status source_pass_lines(Source *source, size_t count, uint64_t offset,
+                                  spherule_error *error) {
+    const size_t line = source->line + count;
+    const size_t history = offset < SOURCE_HISTORY ? (size_t)offset : SOURCE_HISTORY;
+    TRY(source_seek(source, offset - history, error));
+    const char *bytes;
+    TRY(source_bytes(source, history, &bytes, error));
+    source->line = line;
     return SPHERULE_OK;
 }
 

@@ -18,6 +18,7 @@ enum {
 
 typedef struct Source {
     gzFile file;
+    int descriptor; /* which `file` owns */
     char *buffer;
     const char *cursor, *end;
     uint64_t end_offset; /* of `end` in the uncompressed data */
@@ -60,6 +61,14 @@ spherule_status source_skip_bytes(Source *source, uint64_t size, spherule_error 
 uint64_t source_offset(const Source *source);
 
 spherule_status source_seek(Source *source, uint64_t offset, spherule_error *error);
+
+/* For a source of known size: up to `size` bytes from `offset` on, read into `buffer`, and fewer at
+ * the end or after a fault. It does not move the source, so several threads may call it. */
+Span source_read_at(const Source *source, uint64_t offset, char *buffer, size_t size);
+
+/* Moves on as if the next `count` lines, which end at `offset`, had been given. */
+spherule_status source_pass_lines(Source *source, size_t count, uint64_t offset,
+                                  spherule_error *error);
 
 /* False if the rest of the file is known to be smaller than `count` items of `size` bytes. */
 bool source_may_hold(const Source *source, uint64_t count, uint64_t size);

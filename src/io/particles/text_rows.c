@@ -2,6 +2,7 @@
 
 #include "io/particles/last_line.h"
 #include "io/particles/number.h"
+#include "io/particles/text_blocks.h"
 
 #include <math.h>
 
@@ -15,8 +16,8 @@ static bool take_double(Span *rest, const char *limit, double *value) {
     return true;
 }
 
-static spherule_status read_row(const Source *source, Frame *frame, const TextRows *rows, Span rest,
-                                spherule_error *error) {
+spherule_status text_rows_put(Frame *frame, const TextRows *rows, Span rest, const char *limit,
+                              spherule_error *error) {
     const Column *columns = frame->table.columns;
     const size_t field_count = rows->field_count, row = frame->table.rows;
     for (size_t i = 0; i < field_count; i++) {
@@ -26,7 +27,7 @@ static spherule_status read_row(const Source *source, Frame *frame, const TextRo
         if (!columns[i].kept)
             (void)span_take_word(&rest);
         else if (columns[i].type != COLUMN_DOUBLE ||
-                 !take_double(&rest, source->end, (double *)columns[i].values.data + row))
+                 !take_double(&rest, limit, (double *)columns[i].values.data + row))
             TRY(frame_put(frame, i, span_take_word(&rest), '.', error));
     }
     if (!rows->more_fields && span_trim_start(rest).size > 0)
@@ -45,19 +46,16 @@ spherule_status text_rows_expect(Source *source, Frame *frame, const TextRows *r
 spherule_status text_rows_next_line(Source *source, const Frame *frame, const TextRows *rows,
                                     Span *line, spherule_error *error) {
     TRY(source_filled_line(source, line, error));
-    if (line->data && !(rows->frame_start && line->data[0] == rows->frame_start[0] &&
-                        span_starts_with(*line, rows->frame_start)))
+    if (line->data && !text_rows_ends_at(rows, *line))
         return SPHERULE_OK;
     return FAIL_INPUT(error, "the %s ends after %zu of the %llu particles that line %zu announces",
                       line->data ? "frame" : "file", frame->table.rows,
                       (unsigned long long)rows->count, rows->count_line);
 }
 
-spherule_status text_rows_read(Source *source, Frame *frame, const TextRows *rows,
-                               spherule_error *error) {
-    TRY(frame_start_rows(frame, error));
-    TRY(text_rows_expect(source, frame, rows, rows->field_count, error));
-    while (frame->table.rows < rows->count) {
+static spherule_status read_until(Source *source, Frame *frame, const TextRows *rows, size_t end,
+                                  spherule_error *error) {
+    while (frame->table.rows < end) {
         Span line;
         TRY(text_rows_next_line(source, frame, rows, &line, error));
         TRY(frame_open_row(frame, error));
@@ -65,8 +63,24 @@ spherule_status text_rows_read(Source *source, Frame *frame, const TextRows *row
             TRY(last_line_check(source, frame, line, error));
         /* Skipping and reading must agree on whether the last frame is whole. */
         if (frame->choice || source->exhausted)
-            TRY(read_row(source, frame, rows, line, error));
+            TRY(text_rows_put(frame, rows, line, source->end, error));
         frame_close_row(frame);
+    }
+    return SPHERULE_OK;
+}
+
+spherule_status text_rows_read(Source *source, Frame *frame, const TextRows *rows,
+                               spherule_error *error) {
+    TRY(frame_start_rows(frame, error));
+    TRY(text_rows_expect(source, frame, rows, rows->field_count, error));
+    for (size_t stretch = FIRST_STRETCH; frame->table.rows < rows->count;) {
+        const uint64_t start = source_offset(source);
+        const size_t end = smaller_size(frame->table.rows + stretch, rows->count);
+        TRY(read_until(source, frame, rows, end, error));
+        if (!source->exhausted && frame_wants_team(frame, source, rows->count, rows->count - end))
+            TRY(text_blocks_read(source, frame, rows, (source_offset(source) - start) / stretch,
+                                 error));
+        stretch = next_stretch(stretch, frame->table.rows - end);
     }
     return SPHERULE_OK;
 }

@@ -11,6 +11,16 @@ typedef struct TextRows {
     const char *frame_start; /* how a line that is no row starts, or NULL */
 } TextRows;
 
+/* Whether a line that is not blank starts the next frame. */
+static inline bool text_rows_ends_at(const TextRows *rows, Span line) {
+    return rows->frame_start && line.data[0] == rows->frame_start[0] &&
+           span_starts_with(line, rows->frame_start);
+}
+
+/* Fills the open row from the `rest` of a line. Memory may be read up to `limit`. */
+spherule_status text_rows_put(Frame *frame, const TextRows *rows, Span rest, const char *limit,
+                              spherule_error *error);
+
 /* As frame_expect_rows, with an error placed at the count's line. */
 spherule_status text_rows_expect(Source *source, Frame *frame, const TextRows *rows,
                                  uint64_t row_size, spherule_error *error);
