@@ -55,12 +55,12 @@ static spherule_status choose_default(Coloring *coloring, const ParticleStyle *s
 }
 
 spherule_status coloring_open(Coloring *coloring, const ParticleStyle *style, const Table *table,
-                              spherule_error *error) {
+                              int threads, spherule_error *error) {
     *coloring = (Coloring){.source = COLOR_PLAIN};
     TRY((style->color_by ? choose_named : choose_default)(coloring, style, table, error));
     if (coloring->source != COLOR_BY_CATEGORY)
         return SPHERULE_OK;
-    return grouping_open(&coloring->grouping, coloring->column, table->rows, error);
+    return grouping_open(&coloring->grouping, coloring->column, table->rows, threads, error);
 }
 
 static void cap(const ParticleStyle *style, const double from[3], double color[3]) {

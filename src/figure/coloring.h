@@ -22,7 +22,7 @@ typedef struct Coloring {
 
 /* Free the grouping after a failure too. */
 spherule_status coloring_open(Coloring *coloring, const ParticleStyle *style, const Table *table,
-                              spherule_error *error);
+                              int threads, spherule_error *error);
 
 void plain_color(const ParticleStyle *style, double color[3]);
 void missing_value_color(const ParticleStyle *style, double color[3]);

@@ -1,91 +1,48 @@
-/* From a figure's rows to spheres. */
-#include "figure/figure.h"
+/* From a figure's rows to spheres. A large figure goes in blocks, which threads write straight to
+ * their places in the list. A block that holds anything unusual is done again, row by row. */
+#include "base/parallel.h"
+#include "figure/shades.h"
+#include "scene/sphere_run.h"
 
 #include <stdlib.h>
 
-/* A column of floats gives back whole huge pages at a time. */
-enum { CHUNK_ROWS = 1 << 19, LEVELS = 256, MISSING_LEVEL = LEVELS };
+/* After each chunk, a column of floats gives back whole huge pages. */
+enum { CHUNK_ROWS = 1 << 19, BLOCK_ROWS = 1 << 10, CHUNK_BLOCKS = CHUNK_ROWS / BLOCK_ROWS };
 
-/* Particles share shades: one for each category or level of a scale. A shade becomes a surface
- * when it is first used. A file's own colours are too many for that, and go straight to surfaces.
- */
-typedef struct Shades {
+typedef struct Block {
+    size_t first_row, end_row;
+    uint32_t sphere_count, sizeless;
+    SphereRun run;
+    bool written;
+} Block;
+
+typedef struct Conversion {
     const Figure *figure;
-    const Fit *fit;
-    Painter *painter;
-    double low, width; /* of a scale */
-    double channel_levels[LEVELS];
-    uint32_t surfaces[]; /* plus 1, or 0 if there is none yet */
-} Shades;
+    SpacedRadii spaced;
+    SphereList *list;
+    Shades *shades;
+    bool *shade_used; /* by rows that have been counted */
+    size_t sizeless;
+    Block blocks[CHUNK_BLOCKS];
+} Conversion;
 
-static inline uint32_t level_of(double position) {
-    return position >= 1  ? LEVELS - 1
-           : position > 0 ? (uint32_t)(position * (LEVELS - 1) + 0.5)
-                          : 0;
-}
-
-static inline uint32_t shade_at(const Shades *shades, const Coloring *coloring, size_t row) {
-    if (coloring->source == COLOR_BY_CATEGORY)
-        return grouping_at(&coloring->grouping, row);
-    if (coloring->source == COLOR_PLAIN)
-        return 0;
-    const double value = column_number(coloring->column, row);
-    return isnan(value) ? MISSING_LEVEL : level_of((value - shades->low) / shades->width);
-}
-
-static spherule_status make_surface(Shades *shades, uint32_t shade, spherule_error *error) {
-    const ParticleStyle *style = shades->figure->style;
-    const Coloring *coloring = &shades->figure->coloring;
-    double color[3];
-    if (coloring->source == COLOR_PLAIN)
-        plain_color(style, color);
-    else if (coloring->source == COLOR_BY_CATEGORY)
-        category_color(style, shades->fit, grouping_name(&coloring->grouping, shade), color);
-    else if (shade == MISSING_LEVEL)
-        missing_value_color(style, color);
-    else
-        scale_color(style, shade / (LEVELS - 1.0), color);
-    TRY(painter_surface(shades->painter, &style->paint, color, &shades->surfaces[shade], error));
-    shades->surfaces[shade]++;
-    return SPHERULE_OK;
-}
-
-static inline spherule_status surface_at(Shades *shades, size_t row, uint32_t *surface,
-                                         spherule_error *error) {
-    const Coloring *coloring = &shades->figure->coloring;
-    if (coloring->source == COLOR_FROM_FILE) {
-        double color[3];
-        for (int i = 0; i < 3; i++)
-            color[i] = shades->channel_levels[level_of(column_number(coloring->channels[i], row))];
-        return painter_surface(shades->painter, &shades->figure->style->paint, color, surface,
-                               error);
-    }
-    const uint32_t shade = shade_at(shades, coloring, row);
-    if (shades->surfaces[shade] == 0)
-        TRY(make_surface(shades, shade, error));
-    *surface = shades->surfaces[shade] - 1;
-    return SPHERULE_OK;
-}
-
-static spherule_status convert_rows(Figure *figure, Shades *shades, size_t *sizeless,
+static spherule_status convert_rows(Conversion *conversion, size_t first, size_t end,
                                     spherule_error *error) {
-    const SpacedRadii spaced = spaced_radii(figure->style, shades->fit);
-    for (size_t row = 0; row < figure->table.rows; row++) {
-        if (row % CHUNK_ROWS == 0)
-            table_discard_rows(&figure->table, row);
+    const Figure *figure = conversion->figure;
+    for (size_t row = first; row < end; row++) {
         if (!is_selected(&figure->selection, row))
             continue;
-        const double radius = sizing_radius(&figure->sizing, row, spaced);
+        const double radius = sizing_radius(&figure->sizing, row, conversion->spaced);
         if (radius == 0) {
-            ++*sizeless;
+            conversion->sizeless++;
             continue;
         }
         double center[3];
         position_at(&figure->positions, row, center);
         uint32_t surface;
-        TRY(surface_at(shades, row, &surface, error));
+        TRY(shades_surface_at(conversion->shades, row, &surface, error));
         const spherule_status status =
-            sphere_list_add(shades->painter->list, center, radius, surface, error);
+            sphere_list_add(conversion->list, center, radius, surface, error);
         if (status != SPHERULE_OK) {
             error_prefix(error, "%s: frame %zu, particle %zu of %zu", figure->style->file,
                          figure->frame, row + 1, figure->table.rows);
@@ -95,20 +52,118 @@ static spherule_status convert_rows(Figure *figure, Shades *shades, size_t *size
     return SPHERULE_OK;
 }
 
+static Block count_block(const Conversion *conversion, size_t first, size_t end) {
+    const Figure *figure = conversion->figure;
+    Block block = {.first_row = first, .end_row = end};
+    for (size_t row = first; row < end; row++) {
+        if (!is_selected(&figure->selection, row))
+            continue;
+        if (sizing_radius(&figure->sizing, row, conversion->spaced) == 0) {
+            block.sizeless++;
+            continue;
+        }
+        block.sphere_count++;
+        bool *used = &conversion->shade_used[shade_at(conversion->shades, &figure->coloring, row)];
+        if (!__atomic_load_n(used, __ATOMIC_RELAXED))
+            __atomic_store_n(used, true, __ATOMIC_RELAXED);
+    }
+    return block;
+}
+
+/* Gives the counted blocks their places in the list, and their shades surfaces. */
+static spherule_status prepare_blocks(Conversion *conversion, size_t count, spherule_error *error) {
+    uint32_t place = conversion->list->count;
+    for (size_t i = 0; i < count; i++) {
+        conversion->blocks[i].run = sphere_run_start(place);
+        place += conversion->blocks[i].sphere_count;
+    }
+    for (uint32_t shade = 0; shade < conversion->shades->count; shade++) {
+        if (!conversion->shade_used[shade])
+            continue;
+        TRY(shades_make_surface(conversion->shades, shade, error));
+        TRY(sphere_list_expect_surface(conversion->list, conversion->shades->surfaces[shade] - 1,
+                                       error));
+    }
+    return SPHERULE_OK;
+}
+
+static void write_block(const Conversion *conversion, Block *block) {
+    const Figure *figure = conversion->figure;
+    const Shades *shades = conversion->shades;
+    SphereRun run = block->run;
+    for (size_t row = block->first_row; row < block->end_row; row++) {
+        const double radius = is_selected(&figure->selection, row)
+                                  ? sizing_radius(&figure->sizing, row, conversion->spaced)
+                                  : 0;
+        if (radius == 0)
+            continue;
+        double center[3];
+        position_at(&figure->positions, row, center);
+        const uint32_t surface = shades->surfaces[shade_at(shades, &figure->coloring, row)] - 1;
+        if (!sphere_run_add(&run, conversion->list, center, radius, surface))
+            return;
+    }
+    block->run = run;
+    block->written = true;
+}
+
+static spherule_status convert_blocks(Conversion *conversion, size_t first, size_t end, int threads,
+                                      spherule_error *error) {
+    Block *blocks = conversion->blocks;
+    const size_t count = (end - first + BLOCK_ROWS - 1) / BLOCK_ROWS;
+#pragma omp parallel for num_threads(threads)
+    for (size_t i = 0; i < count; i++)
+        blocks[i] = count_block(conversion, first + i * BLOCK_ROWS,
+                                smaller_size(first + (i + 1) * BLOCK_ROWS, end));
+    TRY(prepare_blocks(conversion, count, error));
+#pragma omp parallel for num_threads(threads)
+    for (size_t i = 0; i < count; i++)
+        write_block(conversion, &blocks[i]);
+    for (size_t i = 0; i < count; i++) {
+        if (blocks[i].written) {
+            sphere_run_join(&blocks[i].run, conversion->list);
+            conversion->sizeless += blocks[i].sizeless;
+        } else {
+            TRY(convert_rows(conversion, blocks[i].first_row, blocks[i].end_row, error));
+        }
+    }
+    return SPHERULE_OK;
+}
+
+static spherule_status convert_chunks(Conversion *conversion, Figure *figure,
+                                      spherule_error *error) {
+    const size_t rows = figure->table.rows;
+    /* The painter shares a file's own colours by the order in which they come. */
+    const bool in_blocks = rows >= MIN_PARALLEL_ROWS && figure->coloring.source != COLOR_FROM_FILE;
+    for (size_t row = 0, end; row < rows; row = end) {
+        end = smaller_size(row + CHUNK_ROWS, rows);
+        for (; row < end && !(in_blocks && conversion->list->has_origin); row += BLOCK_ROWS)
+            TRY(convert_rows(conversion, row, smaller_size(row + BLOCK_ROWS, end), error));
+        if (row < end)
+            TRY(convert_blocks(conversion, row, end, team_size(rows, figure->threads), error));
+        table_discard_rows(&figure->table, end);
+    }
+    return SPHERULE_OK;
+}
+
 spherule_status figure_convert(Figure *figure, const Fit *fit, Painter *painter, size_t *sizeless,
                                spherule_error *error) {
     *sizeless = 0;
     TRY(sphere_list_expect(painter->list, figure->selection.count, error));
-    const size_t shade_count = (size_t)figure->coloring.grouping.count + LEVELS + 1;
-    Shades *shades = calloc(1, sizeof *shades + shade_count * sizeof *shades->surfaces);
-    if (!shades)
+    Shades *shades = shades_create(figure, fit, painter);
+    bool *shade_used = shades ? calloc(shades->count, sizeof *shade_used) : NULL;
+    if (!shade_used) {
+        free(shades);
         return FAIL_MEMORY(error, "colours");
-    double range[2];
-    scale_range(figure->style, fit, range);
-    *shades = (Shades){figure, fit, painter, range[0], range[1] - range[0], {0}};
-    for (int level = 0; level < LEVELS; level++)
-        file_color(figure->style, level / (LEVELS - 1.0), &shades->channel_levels[level]);
-    const spherule_status status = convert_rows(figure, shades, sizeless, error);
+    }
+    Conversion conversion = {.figure = figure,
+                             .spaced = spaced_radii(figure->style, fit),
+                             .list = painter->list,
+                             .shades = shades,
+                             .shade_used = shade_used};
+    const spherule_status status = convert_chunks(&conversion, figure, error);
+    *sizeless = conversion.sizeless;
+    free(shade_used);
     free(shades);
     return status;
 }

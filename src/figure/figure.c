@@ -35,9 +35,10 @@ spherule_status figure_open(Figure *figure, spherule_error *error) {
     if (table->rows == 0) /* an empty frame need not even have the columns */
         return SPHERULE_OK;
     figure->positions = positions_of(table);
-    TRY(selection_make(&figure->selection, figure->style, table, error));
-    TRY(coloring_open(&figure->coloring, figure->style, table, error));
-    return sizing_open(&figure->sizing, figure->style, table, &figure->coloring, error);
+    TRY(selection_make(&figure->selection, figure->style, table, figure->threads, error));
+    TRY(coloring_open(&figure->coloring, figure->style, table, figure->threads, error));
+    return sizing_open(&figure->sizing, figure->style, table, &figure->coloring, figure->threads,
+                       error);
 }
 
 void figure_free(Figure *figure) {

@@ -19,6 +19,7 @@ void style_columns(const ParticleStyle *style, StyleColumns *columns);
 typedef struct Figure {
     const ParticleStyle *style;
     size_t frame;
+    int threads; /* for passes over the rows; 0 means 1 */
     Table table;
     Positions positions;
     Selection selection;
@@ -26,7 +27,7 @@ typedef struct Figure {
     Sizing sizing;
 } Figure;
 
-/* Completes a zeroed figure whose style, frame and table are set. */
+/* Completes a zeroed figure whose style, frame, threads and table are set. */
 spherule_status figure_open(Figure *figure, spherule_error *error);
 
 /* Frees the table too. Safe on a figure that is zeroed or failed to open. */

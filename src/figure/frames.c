@@ -37,6 +37,7 @@ spherule_status frames_read(Frames *frames, size_t index, const ColumnChoice *ch
         frames_close(frames);
     if (!frames->reader)
         TRY(particle_reader_open(frames->file, frames->format, &frames->reader, error));
+    particle_reader_set_threads(frames->reader, frames->threads);
     while (frames->next < index) {
         TRY(step(frames, NULL, NULL, found, error));
         if (!*found)

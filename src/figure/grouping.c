@@ -1,6 +1,7 @@
 #include "figure/grouping.h"
 
 #include "base/error.h"
+#include "base/parallel.h"
 #include "figure/number_text.h"
 #include "io/particles/elements.h"
 
@@ -42,7 +43,22 @@ static spherule_status add_value(Grouping *grouping, double value, spherule_erro
     return SPHERULE_OK;
 }
 
-spherule_status grouping_open(Grouping *grouping, const Column *column, size_t rows,
+static inline bool is_new(const Grouping *grouping, size_t row) {
+    return grouping_slot(grouping, label_bits(column_number(grouping->column, row)))->number == 0;
+}
+
+/* The first row from `first` on with a new value, or the row at which the search gave up. */
+static size_t find_new_row(const Grouping *grouping, size_t first, size_t rows, int threads) {
+    const size_t end = team_horizon(first, rows);
+    size_t found = end;
+#pragma omp parallel for num_threads(threads) reduction(min : found)
+    for (size_t row = first; row < end; row++)
+        if (row < found && is_new(grouping, row))
+            found = row;
+    return found;
+}
+
+spherule_status grouping_open(Grouping *grouping, const Column *column, size_t rows, int threads,
                               spherule_error *error) {
     *grouping = (Grouping){.column = column};
     if (column->type == COLUMN_TEXT) {
@@ -51,10 +67,14 @@ spherule_status grouping_open(Grouping *grouping, const Column *column, size_t r
     }
     if (!resize(grouping, FIRST_SLOTS))
         return FAIL_MEMORY(error, "categories");
-    for (size_t row = 0; row < rows; row++) {
-        const double value = column_number(column, row);
-        if (grouping_slot(grouping, label_bits(value))->number == 0)
-            TRY(add_value(grouping, value, error));
+    for (size_t row = 0, stretch = FIRST_STRETCH; row < rows;) {
+        const size_t end = smaller_size(row + stretch, rows);
+        for (; row < end; row++)
+            if (is_new(grouping, row))
+                TRY(add_value(grouping, column_number(column, row), error));
+        if (worth_a_team(rows - end, threads))
+            row = find_new_row(grouping, end, rows, threads);
+        stretch = next_stretch(stretch, row - end);
     }
     return SPHERULE_OK;
 }

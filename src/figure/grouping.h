@@ -24,7 +24,7 @@ typedef struct Grouping {
 } Grouping;
 
 /* Call grouping_free after a failure too. */
-spherule_status grouping_open(Grouping *grouping, const Column *column, size_t rows,
+spherule_status grouping_open(Grouping *grouping, const Column *column, size_t rows, int threads,
                               spherule_error *error);
 void grouping_free(Grouping *grouping);
 

@@ -84,11 +84,15 @@ static void add_box(Outline *outline, const RoundedBox *box) {
     add_to_column(outline, box);
 }
 
+static inline bool grid_reaches(const Outline *outline, double x, double y) {
+    return outline->gridded && x >= outline->grid_low[0] && x <= outline->grid_high[0] &&
+           y >= outline->grid_low[1] && y <= outline->grid_high[1];
+}
+
 /* True of nearly all spheres of a large set, which then cost no store. */
 static inline bool already_holds(const Outline *outline, double x, double y, double z,
                                  double radius) {
-    if (!outline->gridded || x < outline->grid_low[0] || x > outline->grid_high[0] ||
-        y < outline->grid_low[1] || y > outline->grid_high[1])
+    if (!grid_reaches(outline, x, y))
         return false;
     const RoundedBox *box = column_at(outline, x, y);
     return x >= box->low[0] && x <= box->high[0] && y >= box->low[1] && y <= box->high[1] &&
@@ -106,6 +110,32 @@ void outline_add(Outline *outline, const double center[3], double radius) {
     } else {
         add_box(outline, &box);
     }
+}
+
+bool outline_is_routine(const Outline *outline, const double center[3], double radius) {
+    for (int axis = 0; axis < 3; axis++)
+        if (center[axis] == 0 && signbit(center[axis])) /* of 0 and -0, a box keeps the first */
+            return already_holds(outline, center[0], center[1], center[2], radius);
+    return radius <= outline->largest.radius && grid_reaches(outline, center[0], center[1]);
+}
+
+/* Moves a bound that other threads may be moving too, up or down, out to `value`. */
+static inline void push_bound(double *bound, double value, bool up) {
+    double seen;
+    __atomic_load(bound, &seen, __ATOMIC_RELAXED);
+    while ((up ? value > seen : value < seen) &&
+           !__atomic_compare_exchange(bound, &seen, &value, true, __ATOMIC_RELAXED,
+                                      __ATOMIC_RELAXED)) {
+    }
+}
+
+void outline_add_routine(Outline *outline, const double center[3], double radius) {
+    RoundedBox *box = column_at(outline, center[0], center[1]);
+    for (int axis = 0; axis < 3; axis++) {
+        push_bound(&box->low[axis], center[axis], false);
+        push_bound(&box->high[axis], center[axis], true);
+    }
+    push_bound(&box->radius, radius, true);
 }
 
 void outline_merge(Outline *outline, const Outline *other, double growth) {

@@ -28,6 +28,11 @@ Outline *outline_create(void);
 
 void outline_add(Outline *outline, const double center[3], double radius);
 
+/* Whether the sphere would at most widen a column of the grid. Such spheres give the same outline
+ * in any order, and several threads may add them at once, with outline_add_routine. */
+bool outline_is_routine(const Outline *outline, const double center[3], double radius);
+void outline_add_routine(Outline *outline, const double center[3], double radius);
+
 /* Adds the spheres of `other`, each larger by `growth`. */
 void outline_merge(Outline *outline, const Outline *other, double growth);
 

@@ -1,6 +1,7 @@
 #include "figure/selection.h"
 
 #include "base/hint.h"
+#include "base/parallel.h"
 #include "figure/columns.h"
 #include "figure/condition.h"
 #include "figure/number_text.h"
@@ -8,6 +9,9 @@
 
 #include <stdlib.h>
 #include <string.h>
+
+/* Whole words of bits, so that no two threads write the same one. */
+enum { ROWS_AT_ONCE = 64 * 64 };
 
 static void drop_unless(Selection *selection, size_t row, bool keep) {
     selection->dropped[row / 64] |= (uint64_t)!keep << row % 64;
@@ -32,7 +36,8 @@ static bool holds(Comparison comparison, double number, const double *values, si
 }
 
 static spherule_status select_numbers(Selection *selection, const Condition *condition,
-                                      const Column *column, size_t rows, spherule_error *error) {
+                                      const Column *column, size_t rows, int threads,
+                                      spherule_error *error) {
     double values[CONDITION_VALUES] = {0};
     for (size_t i = 0; i < condition->value_count; i++) {
         if (!number_from_text(condition->values[i], &values[i]))
@@ -42,6 +47,7 @@ static spherule_status select_numbers(Selection *selection, const Condition *con
         if (column->type == COLUMN_FLOAT) /* so that 0.1 equals the file's 0.1 */
             values[i] = (float)values[i];
     }
+#pragma omp parallel for num_threads(team_size(rows, threads)) schedule(static, ROWS_AT_ONCE)
     for (size_t row = 0; row < rows; row++)
         drop_unless(selection, row,
                     holds(condition->comparison, column_number(column, row), values,
@@ -75,7 +81,8 @@ static void remark_on_absent(Selection *selection, const Column *column, const c
 }
 
 static spherule_status select_text(Selection *selection, const Condition *condition,
-                                   const Column *column, size_t rows, spherule_error *error) {
+                                   const Column *column, size_t rows, int threads,
+                                   spherule_error *error) {
     if (condition->comparison != COMPARE_EQUAL && condition->comparison != COMPARE_UNEQUAL)
         return FAIL(error, SPHERULE_BAD_INPUT,
                     "the column \"%.64s\" holds text, which takes ==, !=, in or not in",
@@ -86,6 +93,7 @@ static spherule_status select_text(Selection *selection, const Condition *condit
     for (size_t i = 0; i < condition->value_count; i++)
         if (!mark_labels(column, condition->values[i], named))
             remark_on_absent(selection, column, condition->values[i]);
+#pragma omp parallel for num_threads(team_size(rows, threads)) schedule(static, ROWS_AT_ONCE)
     for (size_t row = 0; row < rows; row++)
         drop_unless(selection, row,
                     named[column_label_index(column, row)] ==
@@ -95,17 +103,17 @@ static spherule_status select_text(Selection *selection, const Condition *condit
 }
 
 static spherule_status apply(Selection *selection, const char *text, const char *file,
-                             const Table *table, spherule_error *error) {
+                             const Table *table, int threads, spherule_error *error) {
     Condition condition;
     const Column *column;
     TRY(condition_parse(text, &condition, error));
     TRY(require_column(table, file, condition.column, &column, error));
-    return (column->type == COLUMN_TEXT ? select_text : select_numbers)(selection, &condition,
-                                                                        column, table->rows, error);
+    return (column->type == COLUMN_TEXT ? select_text : select_numbers)(
+        selection, &condition, column, table->rows, threads, error);
 }
 
 spherule_status selection_make(Selection *selection, const ParticleStyle *style, const Table *table,
-                               spherule_error *error) {
+                               int threads, spherule_error *error) {
     *selection = (Selection){.count = table->rows};
     if (style->condition_count == 0 || table->rows == 0)
         return SPHERULE_OK;
@@ -114,7 +122,7 @@ spherule_status selection_make(Selection *selection, const ParticleStyle *style,
         return FAIL_MEMORY(error, "the selection");
     for (size_t i = 0; i < style->condition_count; i++) {
         const spherule_status status =
-            apply(selection, style->conditions[i], style->file, table, error);
+            apply(selection, style->conditions[i], style->file, table, threads, error);
         if (status != SPHERULE_OK) {
             error_prefix(error, "particles[%zu].where[%zu]", style->index, i);
             return status;

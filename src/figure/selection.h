@@ -12,7 +12,7 @@ typedef struct Selection {
 
 /* Free `dropped` after a failure too. */
 spherule_status selection_make(Selection *selection, const ParticleStyle *style, const Table *table,
-                               spherule_error *error);
+                               int threads, spherule_error *error);
 
 static inline bool is_selected(const Selection *selection, size_t row) {
     return !selection->dropped || !(selection->dropped[row / 64] >> row % 64 & 1);

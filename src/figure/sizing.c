@@ -8,8 +8,8 @@
 static const double CLOSEST_ATOMS = 0.01, FARTHEST_ATOMS = 50, BOND_LENGTH = 1.5, THIN_GAS = 8;
 
 static spherule_status radius_table_open(RadiusTable *table, const Column *column, size_t rows,
-                                         spherule_error *error) {
-    TRY(grouping_open(&table->grouping, column, rows, error));
+                                         int threads, spherule_error *error) {
+    TRY(grouping_open(&table->grouping, column, rows, threads, error));
     table->radii = calloc((size_t)table->grouping.count + 1, sizeof *table->radii);
     return table->radii ? SPHERULE_OK : FAIL_MEMORY(error, "radii");
 }
@@ -47,7 +47,7 @@ static bool fill_overrides(Sizing *sizing, const Overrides *radii) {
 }
 
 static spherule_status open_overrides(Sizing *sizing, const ParticleStyle *style,
-                                      const Table *table, const Coloring *coloring,
+                                      const Table *table, const Coloring *coloring, int threads,
                                       spherule_error *error) {
     const Column *columns[3];
     const size_t count = radius_key_columns(table, coloring, columns);
@@ -56,7 +56,7 @@ static spherule_status open_overrides(Sizing *sizing, const ParticleStyle *style
                           "%s has no elements or types for \"%.64s\" to be one of", style->file,
                           style->radii.items[0].key);
     for (size_t i = 0; i < count; i++) {
-        TRY(radius_table_open(&sizing->overrides, columns[i], table->rows, error));
+        TRY(radius_table_open(&sizing->overrides, columns[i], table->rows, threads, error));
         if (fill_overrides(sizing, &style->radii))
             break;
         radius_table_free(&sizing->overrides);
@@ -64,13 +64,14 @@ static spherule_status open_overrides(Sizing *sizing, const ParticleStyle *style
     return SPHERULE_OK;
 }
 
-static spherule_status open_elements(Sizing *sizing, const Table *table, spherule_error *error) {
+static spherule_status open_elements(Sizing *sizing, const Table *table, int threads,
+                                     spherule_error *error) {
     const Column *column = kept_column(table, "element");
     sizing->needs_fallback = !column;
     if (!column)
         return SPHERULE_OK;
     RadiusTable *elements = &sizing->elements;
-    TRY(radius_table_open(elements, column, table->rows, error));
+    TRY(radius_table_open(elements, column, table->rows, threads, error));
     for (uint32_t label = 0; label < elements->grouping.count; label++)
         if (!element_radius(grouping_name(&elements->grouping, label), &elements->radii[label]))
             sizing->needs_fallback = true;
@@ -78,10 +79,10 @@ static spherule_status open_elements(Sizing *sizing, const Table *table, spherul
 }
 
 spherule_status sizing_open(Sizing *sizing, const ParticleStyle *style, const Table *table,
-                            const Coloring *coloring, spherule_error *error) {
+                            const Coloring *coloring, int threads, spherule_error *error) {
     *sizing = (Sizing){.scale = style->radius_scale, .rest = style->radii.rest[0]};
     if (style->radii.count > 0)
-        TRY(open_overrides(sizing, style, table, coloring, error));
+        TRY(open_overrides(sizing, style, table, coloring, threads, error));
     if (style->radii.has_rest)
         return SPHERULE_OK;
     const Column *radius = kept_column(table, "radius");
@@ -90,7 +91,7 @@ spherule_status sizing_open(Sizing *sizing, const ParticleStyle *style, const Ta
     if (sizing->column && sizing->column->type == COLUMN_TEXT)
         return FAIL(error, SPHERULE_BAD_INPUT, "%s: the column \"%s\" holds text, not numbers",
                     style->file, sizing->column->name);
-    return sizing->column ? SPHERULE_OK : open_elements(sizing, table, error);
+    return sizing->column ? SPHERULE_OK : open_elements(sizing, table, threads, error);
 }
 
 SpacedRadii spaced_radii(const ParticleStyle *style, const Fit *fit) {

@@ -24,7 +24,7 @@ typedef struct Sizing {
 
 /* Call sizing_free after a failure too. */
 spherule_status sizing_open(Sizing *sizing, const ParticleStyle *style, const Table *table,
-                            const Coloring *coloring, spherule_error *error);
+                            const Coloring *coloring, int threads, spherule_error *error);
 void sizing_free(Sizing *sizing);
 
 /* The columns whose values the keys of radii may be, in order of choice. Returns how many. */

@@ -4,10 +4,12 @@
 #include "figure/spacing.h"
 
 #include "base/error.h"
+#include "base/parallel.h"
 #include "base/vector3.h"
 #include "figure/columns.h"
 #include "figure/mix.h"
 
+#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -105,21 +107,29 @@ static void build_grid(Search *search, double reach) {
     }
 }
 
-static void stream_sample(Search *search, size_t count) {
+static void stream_sample(Search *search, size_t count, int threads) {
+    double nearest2[PROBES];
+    for (size_t i = 0; i < PROBES; i++)
+        nearest2[i] = search->probes[i].nearest2;
+#pragma omp parallel for num_threads(team_size(count, threads)) reduction(min : nearest2)
     for (size_t i = 0; i < count; i++) {
         double position[3];
         position_at(&search->positions, sample_row(i, count, search->rows), position);
         for (uint16_t link = search->buckets[bucket_of(search, position)]; link != 0;
              link = search->links[link].next) {
-            Probe *probe = &search->probes[search->links[link].probe];
-            const double found = distance2(probe->position, position);
-            if (found > 0 && found < probe->nearest2)
-                probe->nearest2 = found;
+            const size_t probe = search->links[link].probe;
+            const double found = distance2(search->probes[probe].position, position);
+            if (found > 0 && found < nearest2[probe])
+                nearest2[probe] = found;
         }
     }
+    /* Clang starts a minimum from the largest finite number. */
+    for (size_t i = 0; i < PROBES; i++)
+        search->probes[i].nearest2 = nearest2[i] < DBL_MAX ? nearest2[i] : INFINITY;
 }
 
-spherule_status neighbour_spacing(const Table *table, double *spacing, spherule_error *error) {
+spherule_status neighbour_spacing(const Table *table, int threads, double *spacing,
+                                  spherule_error *error) {
     *spacing = 0;
     if (table->rows == 0)
         return SPHERULE_OK;
@@ -137,7 +147,7 @@ spherule_status neighbour_spacing(const Table *table, double *spacing, spherule_
     double median = INFINITY;
     for (; divisor > 0; divisor /= ROUND_GROWTH) {
         build_grid(search, median);
-        stream_sample(search, table->rows / divisor);
+        stream_sample(search, table->rows / divisor, threads);
         median = median_distance(search);
     }
     free(search);

@@ -7,12 +7,14 @@
 #include <stdlib.h>
 
 /* A fuller frame tells the spacing better, as when a film is grown atom by atom. */
-static spherule_status measure_spacing(Survey *survey, const Table *table, spherule_error *error) {
+static spherule_status measure_spacing(Survey *survey, const Figure *figure,
+                                       spherule_error *error) {
+    const Table *table = &figure->table;
     const bool given = survey->fit->spacing > 0 && survey->spacing_rows == 0;
     if (given || table->rows <= 2 * survey->spacing_rows)
         return SPHERULE_OK;
     double spacing;
-    TRY(neighbour_spacing(table, &spacing, error));
+    TRY(neighbour_spacing(table, figure->threads, &spacing, error));
     if (spacing > 0) {
         survey->fit->spacing = fmax(2 * MIN_RADIUS, fmin(spacing, MAX_LENGTH));
         survey->spacing_rows = table->rows;
@@ -82,47 +84,24 @@ static spherule_status add_radius_keys(Survey *survey, const Figure *figure,
         return SPHERULE_OK;
     const Column *matched = figure->sizing.overrides.grouping.column;
     Grouping grouping;
-    spherule_status status =
-        grouping_open(&grouping, matched ? matched : columns[0], figure->table.rows, error);
+    spherule_status status = grouping_open(&grouping, matched ? matched : columns[0],
+                                           figure->table.rows, figure->threads, error);
     if (status == SPHERULE_OK)
         status = add_groups(&survey->radius_keys, &grouping, NULL, error);
     grouping_free(&grouping);
     return status;
 }
 
-static spherule_status add_outline(Survey *survey, const Figure *figure, spherule_error *error) {
-    const Sizing *sizing = &figure->sizing;
-    if (sizing->needs_fallback && !survey->unsized && !(survey->unsized = outline_create()))
-        return FAIL_MEMORY(error, "fitting the camera");
-    const SpacedRadii spaced = {0, spaced_radii(survey->style, survey->fit).element_factor};
-    for (size_t row = 0; row < figure->table.rows; row++) {
-        if (!is_selected(&figure->selection, row))
-            continue;
-        double center[3];
-        position_at(&figure->positions, row, center);
-        const double radius = sizing_radius(sizing, row, spaced);
-        /* Spheres past the limits are refused when they are drawn. */
-        if (!(fabs(center[0]) <= MAX_LENGTH && fabs(center[1]) <= MAX_LENGTH &&
-              fabs(center[2]) <= MAX_LENGTH && radius <= MAX_LENGTH))
-            continue;
-        if (radius > 0)
-            outline_add(survey->outline, center, radius);
-        else if (sizing->needs_fallback)
-            outline_add(survey->unsized, center, 0);
-    }
-    return SPHERULE_OK;
-}
-
 spherule_status survey_add(Survey *survey, const Figure *figure, spherule_error *error) {
     if (figure->table.rows == 0)
         return SPHERULE_OK;
     if (sizing_needs_spacing(&figure->sizing))
-        TRY(measure_spacing(survey, &figure->table, error));
+        TRY(measure_spacing(survey, figure, error));
     TRY(add_colors(survey, figure, error));
     if (!survey->partial)
         TRY(add_radius_keys(survey, figure, error));
     if (survey->outline)
-        TRY(add_outline(survey, figure, error));
+        TRY(survey_add_outline(survey, figure, error));
     survey->rows += figure->table.rows;
     survey->selected += figure->selection.count;
     return SPHERULE_OK;

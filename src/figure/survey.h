@@ -22,6 +22,9 @@ typedef struct Survey {
 
 spherule_status survey_add(Survey *survey, const Figure *figure, spherule_error *error);
 
+/* The part of survey_add that fills the outline. */
+spherule_status survey_add_outline(Survey *survey, const Figure *figure, spherule_error *error);
+
 /* Completes the fit and the outline. Refuses conditions and keys that match nothing. */
 spherule_status survey_finish(Survey *survey, spherule_error *error);
 

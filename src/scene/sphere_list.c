@@ -33,11 +33,9 @@ static void choose_origin(SphereList *list) {
     }
 }
 
-static void offer_candidate(SphereList *list, GiantCandidate candidate) {
+static void add_candidate(SphereList *list, GiantCandidate candidate) {
     if (list->candidate_count <= MAX_GIANTS)
         list->candidate_count++;
-    else if (candidate.radius <= list->candidates[MAX_GIANTS].radius)
-        return;
     uint32_t place = list->candidate_count - 1;
     for (; place > 0 && list->candidates[place - 1].radius < candidate.radius; place--)
         list->candidates[place] = list->candidates[place - 1];
@@ -45,14 +43,11 @@ static void offer_candidate(SphereList *list, GiantCandidate candidate) {
 }
 
 static void store_sphere(SphereList *list, uint32_t index, const double center[3], double radius) {
-    const double x = center[0] - list->origin[0], y = center[1] - list->origin[1],
-                 z = center[2] - list->origin[2];
-    ((Sphere *)list->spheres.data)[index] = (Sphere){{(float)x, (float)y, (float)z, (float)radius}};
+    GiantCandidate candidate;
+    if (sphere_list_write(list, index, center, radius, &candidate))
+        add_candidate(list, candidate);
     if (index == 0 || (float)radius < list->min_radius)
         list->min_radius = (float)radius;
-    const double distance2 = x * x + y * y + z * z, radius2 = radius * radius;
-    if (distance2 < 4 * radius2)
-        offer_candidate(list, (GiantCandidate){index, (float)radius, (float)(distance2 - radius2)});
 }
 
 void sphere_list_finish(SphereList *list) {
@@ -97,6 +92,16 @@ spherule_status sphere_list_expect(SphereList *list, size_t count, spherule_erro
     return SPHERULE_OK;
 }
 
+spherule_status sphere_list_expect_surface(SphereList *list, uint32_t surface,
+                                           spherule_error *error) {
+    const size_t size = list->spheres.size / sizeof(Sphere) * sizeof surface;
+    if ((surface == 0 && !list->sphere_surfaces.data) || size <= list->sphere_surfaces.size)
+        return SPHERULE_OK;
+    if (!pages_reserve(&list->sphere_surfaces, size))
+        return FAIL_MEMORY(error, "the spheres' colours");
+    return SPHERULE_OK;
+}
+
 static spherule_status check_sphere(const double center[3], double radius, spherule_error *error) {
     for (int axis = 0; axis < 3; axis++)
         if (!(fabs(center[axis]) <= MAX_LENGTH))
@@ -114,11 +119,9 @@ spherule_status sphere_list_add(SphereList *list, const double center[3], double
     const size_t index = list->count;
     if (index >= list->spheres.size / sizeof(Sphere) || index == MAX_SPHERES)
         TRY(sphere_list_expect(list, 1, error));
-    if (surface != 0 || list->sphere_surfaces.data) {
-        if (!pages_reserve(&list->sphere_surfaces, list->spheres.size / 4))
-            return FAIL_MEMORY(error, "the spheres' colours");
+    TRY(sphere_list_expect_surface(list, surface, error));
+    if (list->sphere_surfaces.data)
         ((uint32_t *)list->sphere_surfaces.data)[index] = surface;
-    }
     if (list->has_origin) {
         store_sphere(list, list->count++, center, radius);
         return SPHERULE_OK;

@@ -46,6 +46,10 @@ spherule_status sphere_list_add_surface(SphereList *list, const Surface *surface
 /* Announces `count` more spheres: refuses too many, and spares the list from growing in steps. */
 spherule_status sphere_list_expect(SphereList *list, size_t count, spherule_error *error);
 
+/* Lets any of the expected spheres have this surface. */
+spherule_status sphere_list_expect_surface(SphereList *list, uint32_t surface,
+                                           spherule_error *error);
+
 /* Refuses a centre or radius that is not finite or is past the limits. The caller adds the place.
  */
 spherule_status sphere_list_add(SphereList *list, const double center[3], double radius,
@@ -55,3 +59,16 @@ spherule_status sphere_list_add(SphereList *list, const double center[3], double
 void sphere_list_finish(SphereList *list);
 
 void sphere_list_free(SphereList *list);
+
+/* For the list itself and its runs: writes a sphere's floats and nothing else. True if the sphere
+ * belongs among the candidates, as `*candidate`. */
+static inline bool sphere_list_write(const SphereList *list, uint32_t index, const double center[3],
+                                     double radius, GiantCandidate *candidate) {
+    const double x = center[0] - list->origin[0], y = center[1] - list->origin[1],
+                 z = center[2] - list->origin[2];
+    ((Sphere *)list->spheres.data)[index] = (Sphere){{(float)x, (float)y, (float)z, (float)radius}};
+    const double distance2 = x * x + y * y + z * z, radius2 = radius * radius;
+    *candidate = (GiantCandidate){index, (float)radius, (float)(distance2 - radius2)};
+    return distance2 < 4 * radius2 && (list->candidate_count <= MAX_GIANTS ||
+                                       candidate->radius > list->candidates[MAX_GIANTS].radius);
+}

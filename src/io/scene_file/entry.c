@@ -26,6 +26,7 @@ static spherule_status visit_entry(Entry *entry, Node node, const Materials *mat
     Frames *frames = &entry->state->frames;
     frames->file = entry->style.file;
     frames->format = entry->style.format;
+    frames->threads = entry->scene->threads;
     const spherule_status status = visit(entry, user, error);
     figure_free(&entry->figure);
     entry->fitted = (Node){0};
@@ -60,6 +61,7 @@ spherule_status entry_read(Entry *entry, size_t frame, bool *found, spherule_err
     figure_free(figure);
     figure->style = &entry->style;
     figure->frame = frame;
+    figure->threads = entry->scene->threads;
     return frames_read(&entry->state->frames, frame, &entry->columns.choice, &figure->table, found,
                        error);
 }

@@ -85,7 +85,7 @@ static spherule_status describe_entry(Entry *entry, void *user, spherule_error *
     Figure *figure = &entry->figure;
     entry->columns.choice.all = entry->style.index == 0;
     TRY(entry_read_chosen(entry, error));
-    TRY(selection_make(&figure->selection, &entry->style, &figure->table, error));
+    TRY(selection_make(&figure->selection, &entry->style, &figure->table, figure->threads, error));
     const Positions positions = positions_of(&figure->table);
     for (size_t row = 0; row < figure->table.rows; row++)
         if (is_selected(&figure->selection, row)) {

@@ -85,7 +85,9 @@ spherule_status spherule_world_build(spherule_scene *scene, const spherule_world
     TRY(backend_find(chosen.backend, &plan.backend, error));
     TRY(threads_resolve(chosen.threads, &plan.threads, error));
     SphereList list = {0};
+    scene->threads = plan.threads;
     const spherule_status status = build(scene, &plan, &list, world, error);
+    scene->threads = 0;
     sphere_list_free(&list);
     return scene_blame(scene, status, error);
 }
@@ -103,5 +105,8 @@ static spherule_status update(spherule_world *world, spherule_scene *scene, sphe
 
 spherule_status spherule_world_update(spherule_world *world, spherule_scene *scene,
                                       spherule_error *error) {
-    return scene_blame(scene, update(world, scene, error), error);
+    scene->threads = world->threads;
+    const spherule_status status = update(world, scene, error);
+    scene->threads = 0;
+    return scene_blame(scene, status, error);
 }
