@@ -32,11 +32,15 @@ typedef struct Finish {
     float unused;
 } Finish;
 
+/* Rays start on a plane across the view. It lies at the camera, or for a very distant one just
+ * before the spheres, where floats can still tell neighbouring rays apart. */
 typedef struct Camera {
     float position[3], forward[3];
     float center[2];              /* where the view's axis meets the picture, in pixels */
     float right[3], down[3];      /* one pixel, at distance 1 unless orthographic */
+    float plane_scale;            /* of a pixel on that plane */
     float lens_x[3], lens_y[3];   /* the lens's radius, both ways */
+    float lens_scale;             /* of the lens on that plane */
     float inverse_focus_distance; /* 0 for a pinhole */
     bool orthographic, antialias;
 } Camera;

@@ -1,6 +1,8 @@
 /* The spheres as back ends read them: a structure of arrays in leaves, and the tree above those. */
 #pragma once
 
+#include "margins.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -21,14 +23,6 @@ enum { NODE_CHILDREN = 6, NODE_ORDER, NODE_ROWS };
 /* A link is a node's index, shifted, and what its children are. 0 links to nothing. */
 enum { LINK_TO_BRANCH = 1, LINK_TO_TWIG = 2, LINK_SHIFT = 2 };
 
-/* How many steps of a float a ray may leave a box before it enters, and still count as a hit. With
- * the boxes' padding it covers the rounding of the box test and of the sphere test, so that the
- * tree finds exactly what brute force does. */
-enum { BOX_SLACK = 256 };
-
-/* Box tests divide by a direction's components, so they round smaller ones up to this. */
-#define MIN_DIRECTION 1e-20f
-
 /* A hit is a sphere's slot, with this bit set if the ray arrives from inside. */
 #define HIT_INSIDE 0x80000000u
 #define NO_HIT UINT32_MAX
@@ -47,9 +41,11 @@ typedef struct Store {
     float giant_powers[MAX_GIANTS]; /* |centre|^2 - radius^2 */
 
     const void *nodes;
-    uint32_t root;  /* a link, 0 if there is no tree */
-    uint32_t depth; /* the most nodes on a way from the root to a leaf */
-    float bounds[3][2];
+    uint32_t root;      /* a link, 0 if there is no tree */
+    uint32_t depth;     /* the most nodes on a way from the root to a leaf */
+    float bounds[3][2]; /* the root's padded box */
+
+    float extent[3][2]; /* around all spheres, and the same at any width */
 } Store;
 
 /* Where a slot's x is in the leaves. Its other values follow `width` floats apart. */
@@ -59,7 +55,7 @@ static inline size_t slot_offset(uint32_t slot, uint32_t width) {
 
 static inline size_t node_size(uint32_t width) { return (size_t)NODE_ROWS * width * sizeof(float); }
 
-/* Whether a sphere takes the place of a hit at the very same distance. */
+/* Whether a sphere takes the place of a hit at the very same distance. A giant's hit stays. */
 static inline bool wins_tie(const Store *store, uint32_t slot, uint32_t hit) {
     const uint32_t holder = hit & ~HIT_INSIDE;
     return holder < store->ordinary_count &&

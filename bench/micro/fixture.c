@@ -60,7 +60,7 @@ static void add_cloud(Fixture *fixture, double side, SphereList *list) {
         sphere[3] = 0.3 + 0.35 * erand48(seed);
         require(sphere_list_add(list, sphere, sphere[3], surface, &error), &error);
     }
-    sphere_list_finish(list);
+    sphere_list_finish(list, NULL);
 }
 
 static void build(Fixture *fixture) {

@@ -19,9 +19,9 @@ INLINE Ray camera_ray(const Camera *camera, VFloat x, VFloat y, VUint key) {
                                    splat3(camera->down), y - camera->center[1] + inside.y);
 
     Ray ray = {splat3(camera->position), splat3(camera->forward)};
-    if (camera->orthographic)
-        ray.origin = add(ray.origin, across);
-    else
+    if (camera->plane_scale > 0)
+        ray.origin = add_scaled(ray.origin, across, splat(camera->plane_scale));
+    if (!camera->orthographic)
         ray.direction = add(ray.direction, across);
 
     if (camera->inverse_focus_distance > 0) {
@@ -30,7 +30,7 @@ INLINE Ray camera_ray(const Camera *camera, VFloat x, VFloat y, VUint key) {
         const Vec3 rim =
             add_scaled(scale(splat3(camera->lens_x), circle.x), splat3(camera->lens_y), circle.y);
         const Vec3 lens = scale(rim, square_root(fraction(random.first)));
-        ray.origin = add(ray.origin, lens);
+        ray.origin = add_scaled(ray.origin, lens, splat(camera->lens_scale));
         ray.direction = subtract(ray.direction, scale(lens, splat(camera->inverse_focus_distance)));
     }
     ray.direction = normalize(ray.direction);

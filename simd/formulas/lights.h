@@ -59,7 +59,7 @@ INLINE LightSample sample_light(const Light *light, Vec3 position, RandomPair ra
 INLINE VFloat emitter_cap(Spheres sphere, Vec3 position) {
     const Vec3 way = subtract(sphere.center, position);
     const VFloat sine2 = sphere.radius * sphere.radius / dot(way, way);
-    const VFloat cap = maximum(sine2 / (1.0f + square_root(1.0f - sine2)), splat(1e-20f));
+    const VFloat cap = maximum(sine2 / (1.0f + square_root(1.0f - sine2)), splat(1e-30f));
     return choose(less(sine2, splat(1)), cap, splat(2));
 }
 
@@ -79,7 +79,8 @@ INLINE VUint pick_emitter(const Emitters *emitters, VUint random) {
     return first;
 }
 
-/* The light counts if the closest hit is the sphere with `*input_index`. */
+/* The light counts unless the closest hit is another sphere than the one with `*input_index`. It
+ * need not be hit: a direction's floats may be too coarse to aim at a star. */
 INLINE LightSample sample_emitter(const Emitters *emitters, Vec3 position, VUint random_choice,
                                   RandomPair random, VUint *input_index) {
     const VUint record = 2 * pick_emitter(emitters, random_choice);
@@ -91,10 +92,13 @@ INLINE LightSample sample_emitter(const Emitters *emitters, Vec3 position, VUint
     *input_index = as_bits(light[3]);
 
     const VFloat cap = emitter_cap(sphere, position);
-    const Vec3 axis = choose3(less(cap, splat(2)), normalize(subtract(sphere.center, position)),
-                              (Vec3){splat(0), splat(0), splat(1)});
+    const Mask outside = less(cap, splat(2));
+    const Vec3 way = subtract(sphere.center, position);
+    const VFloat distance = square_root(dot(way, way));
+    const Vec3 axis =
+        choose3(outside, scale(way, 1.0f / distance), (Vec3){splat(0), splat(0), splat(1)});
     const VFloat density = emitter_density(emitters, sphere.radius, radiance, cap);
-    return (LightSample){in_cap(axis, cap, random), splat(INFINITY),
+    return (LightSample){in_cap(axis, cap, random), choose(outside, distance, splat(INFINITY)),
                          finite_radiance(scale(radiance, 1.0f / density)), density};
 }
 

@@ -53,6 +53,13 @@ INLINE Mask is_positive(VFloat x) { return less(splat(0), x); }
 /* For colours, which are never negative. */
 INLINE Mask is_lit(Vec3 color) { return is_positive(sum3(color)); }
 
+/* A path's weight after a bounce. A tiny one becomes 0, since the smallest float times anything
+ * over a half is itself, and would keep the path alive for ever. */
+INLINE Vec3 attenuate(Vec3 weight, Vec3 factor) {
+    const Vec3 product = multiply(weight, factor);
+    return keep3(less(splat(0x1p-120f), sum3(product)), product);
+}
+
 /* 1 - cos of the angle between unit vectors, precise for small angles too. */
 INLINE VFloat versine(Vec3 a, Vec3 b) {
     const Vec3 chord = subtract(a, b);

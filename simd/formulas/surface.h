@@ -46,7 +46,8 @@ INLINE SurfacePoint surface_point(const Stage *stage, Spheres sphere, Vec3 near,
 
     Vec3 base = sphere.center;
     VFloat height = sphere.radius;
-    VFloat lift = 0x1p-19f * sphere.radius + 0x1p-22f * sum3(absolute3(sphere.center));
+    VFloat lift =
+        LIFT_PER_RADIUS * sphere.radius + LIFT_PER_COORDINATE * sum3(absolute3(sphere.center));
     if (stage->features & USES_GIANTS) {
         const VUint giant = hit_slot(hit) - stage->store.first_giant;
         const Mask is_giant = int_less((VInt)splat_uint(UINT32_MAX), (VInt)giant);
@@ -62,7 +63,7 @@ INLINE SurfacePoint surface_point(const Stage *stage, Spheres sphere, Vec3 near,
             base = choose3(is_giant, near, base);
             height =
                 choose(is_giant, -giant_power(near, sphere.center, origin_power) * inverse, height);
-            lift = choose(is_giant, 0x1p-20f * terms * inverse, lift);
+            lift = choose(is_giant, GIANT_LIFT_PER_TERM * terms * inverse, lift);
         }
     }
     return (SurfacePoint){add_scaled(base, outward, height + flip(lift, hit)), flip3(outward, hit),

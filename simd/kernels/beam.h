@@ -77,10 +77,9 @@ INLINE bool make_cone(const BeamBounds *bounds, Cone *cone) {
         radius2 += radius * radius;
         spread2 += spread * spread;
     }
-    /* The extra spread covers the rounding of the sphere test, and of the cone's own. */
     *cone = (Cone){{splat3(origin), splat3(direction)},
                    splat(sqrtf(radius2)),
-                   splat(sqrtf(spread2) + 0x1p-18f)};
+                   splat(sqrtf(spread2) + CULL_PER_DISTANCE)};
     return spread2 < MAX_SPREAD * MAX_SPREAD;
 }
 

@@ -71,17 +71,15 @@ INLINE VFloat loose_dot(Vec3 a, Vec3 b) {
     return loose_multiply_add(a.z, b.z, loose_multiply_add(a.y, b.y, a.x * b.x));
 }
 
-/* True wherever cross_spheres finds a root ahead, and seldom otherwise, for half the work. The
- * margins cover the rounding of both. The radius's is less than the lift of a ray that leaves a
- * surface, so that it passes over that sphere. */
+/* True wherever cross_spheres finds a root ahead, and seldom otherwise, for half the work. */
 INLINE Mask may_cross(Ray ray, Spheres spheres) {
     const Vec3 from_center = subtract(ray.origin, spheres.center), way = ray.direction;
     const VFloat behind = minimum(loose_dot(from_center, way), splat(0));
     const Vec3 nearest = {loose_multiply_add(-behind, way.x, from_center.x),
                           loose_multiply_add(-behind, way.y, from_center.y),
                           loose_multiply_add(-behind, way.z, from_center.z)};
-    const VFloat within =
-        loose_multiply_add(behind, splat(-0x1p-18f), spheres.radius * (1 + 0x1.8p-20f));
+    const VFloat within = loose_multiply_add(behind, splat(-CULL_PER_DISTANCE),
+                                             spheres.radius * (1 + CULL_PER_RADIUS));
     return less_equal(loose_dot(nearest, nearest), within * within);
 }
 

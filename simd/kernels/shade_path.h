@@ -40,7 +40,7 @@ KERNEL void sample_emitters(const Stage *stage, Wave *wave, size_t packets, uint
         const VUint slot = choose_uint(missed, splat_uint(0), hit_slot(rays->hit.packet[packet]));
         const Mask found =
             uint_equal(gather(stage->store.input_indices, slot), wave->emitters[packet]);
-        add_light(wave, packet, keep3(and_not(found, missed), wave->pending[packet]));
+        add_light(wave, packet, keep3(found | missed, wave->pending[packet]));
     }
 }
 
@@ -57,7 +57,7 @@ INLINE void scatter_packets(const Stage *stage, uint32_t features, Wave *wave, s
         if (features & USES_GLASS)
             set_vec3(rays->origin, packet,
                      subtract(get_vec3(rays->origin, packet), scale(point->normal, bounce.sink)));
-        paths->weight = multiply(paths->weight, bounce.weight);
+        paths->weight = attenuate(paths->weight, bounce.weight);
         paths->density = bounce.density;
         active += aim_rays(rays, packet, is_lit(paths->weight), bounce.direction, splat(INFINITY));
     }

@@ -11,7 +11,7 @@ KERNEL void tint_surfaces(const Stage *stage, Wave *wave, size_t packets, uint32
         Paths *paths = &wave->paths[packet];
         const VFloat reflective = depth < stage->bounces ? look->amount : splat(0);
         look->color = scale(look->color, paths->weight.x * (1.0f - reflective));
-        paths->weight = grey(paths->weight.x * reflective);
+        paths->weight = attenuate(grey(paths->weight.x), grey(reflective));
         add_light(wave, packet, multiply(look->color, splat3(stage->ambient)));
     }
 }

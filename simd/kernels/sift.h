@@ -7,9 +7,6 @@
 
 #include "kernels/intersect.h"
 
-/* Of the squares of the origin and centre; covers the rounding of both tests. */
-#define SIFT_MARGIN 0x1p-16f
-
 typedef struct RayTerms {
     VFloat along;   /* -origin . direction */
     VFloat length2; /* -origin . origin, less the margin */
@@ -19,8 +16,8 @@ typedef struct RayTerms {
 INLINE uint64_t sift_packets(Spheres sphere, const Rays *rays, const RayTerms *terms,
                              size_t count) {
     const Vec3 twice = add(sphere.center, sphere.center);
-    const VFloat power = dot(sphere.center, sphere.center) * (1 - SIFT_MARGIN) -
-                         sphere.radius * sphere.radius * (1 + SIFT_MARGIN);
+    const VFloat power = dot(sphere.center, sphere.center) * (1 - CULL_PER_SQUARE) -
+                         sphere.radius * sphere.radius * (1 + CULL_PER_SQUARE);
     uint64_t found = 0;
     for (size_t packet = count; packet-- > 0;) {
         const Ray ray = get_packet(rays, packet);
@@ -37,7 +34,7 @@ INLINE void sift_spheres(const Store *store, Rays *rays, size_t count, Goal goal
     for (size_t packet = 0; packet < count; packet++) {
         const Ray ray = get_packet(rays, packet);
         terms[packet] = (RayTerms){-loose_dot(ray.origin, ray.direction),
-                                   loose_dot(ray.origin, ray.origin) * (SIFT_MARGIN - 1)};
+                                   loose_dot(ray.origin, ray.origin) * (CULL_PER_SQUARE - 1)};
     }
     for (uint32_t slot = 0; slot < store->ordinary_count; slot++) {
         const Spheres sphere = splat_sphere(store, slot);

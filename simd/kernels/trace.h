@@ -27,8 +27,9 @@ enum {
     REST_CHUNKS = 15
 };
 
-INLINE void trace_without_tree(const Store *store, Rays *rays, Packets packets, Goal goal,
+INLINE void trace_without_tree(const Store *store, Rays *rays, size_t count, Goal goal,
                                bool coherent) {
+    const Packets packets = {0, count};
     if (coherent) {
         const BeamBounds bounds = bound_beam(rays, packets);
         Cone cone;
@@ -41,7 +42,7 @@ INLINE void trace_without_tree(const Store *store, Rays *rays, Packets packets, 
         }
     }
     if (store->ordinary_count >= MIN_SIFTED_SPHERES)
-        sift_spheres(store, rays, packets.end, goal);
+        sift_spheres(store, rays, count, goal);
     else
         for (uint32_t slot = 0; slot < store->ordinary_count; slot++)
             test_sphere(store, slot, rays, packets, goal, true);
@@ -73,7 +74,7 @@ INLINE uint64_t trace_beams(const Store *store, Tracer *tracer, size_t count, Go
 INLINE void trace(const Store *store, Tracer *tracer, size_t count, Goal goal, BeamTuner *tuner) {
     test_giants(store, &tracer->rays, (Packets){0, count}, goal);
     if (!store->root) {
-        trace_without_tree(store, &tracer->rays, (Packets){0, count}, goal, tuner != NULL);
+        trace_without_tree(store, &tracer->rays, count, goal, tuner != NULL);
         return;
     }
     uint64_t left = (UINT64_C(1) << count) - 1;

@@ -9,10 +9,6 @@
 
 enum { MIN_PARALLEL_SLOTS = 1 << 15 };
 
-/* Floats place a sphere's surface to about 1e-7 of its radius, which shows against spheres this
- * many times smaller. */
-static const float GIANT_RATIO = 256;
-
 static int compare_by_index(const void *a, const void *b) {
     const uint32_t x = ((const GiantCandidate *)a)->index, y = ((const GiantCandidate *)b)->index;
     return (x > y) - (x < y);
@@ -58,6 +54,26 @@ static void set_giants_apart(const GiantCandidate *giants, Store *store, const I
     }
 }
 
+/* Numbers the spheres, and measures their extent on the way. */
+static void number_spheres(const Items *items, uint32_t count, Store *store) {
+    Box all = empty_box();
+#pragma omp parallel num_threads(items->workers) if (count >= MIN_PARALLEL_SLOTS)
+    {
+        Box own = empty_box();
+#pragma omp for nowait
+        for (uint32_t i = 0; i < count; i++) {
+            items->indices[i] = i;
+            own = box_union(own, sphere_box(items->spheres[i]));
+        }
+#pragma omp critical
+        all = box_union(all, own);
+    }
+    for (int axis = 0; axis < 3 && count > 0; axis++) {
+        store->extent[axis][0] = all.low[axis];
+        store->extent[axis][1] = all.high[axis];
+    }
+}
+
 static void transpose_leaf(void *leaf, size_t width) {
     Quad rows[MAX_TREE_WIDTH];
     const Quad *spheres = leaf;
@@ -90,9 +106,7 @@ spherule_status store_build(SphereList *list, const StorePlan *plan, Store *stor
     const Items items = {memory->leaves.data, memory->input_indices.data, (uint32_t)plan->threads};
     uint32_t *surfaces = memory->surfaces.data;
 
-#pragma omp parallel for num_threads(plan->threads) if (count >= MIN_PARALLEL_SLOTS)
-    for (uint32_t i = 0; i < count; i++)
-        items.indices[i] = i;
+    number_spheres(&items, count, store);
     set_giants_apart(list->candidates, store, &items, slot_count);
     if (store->ordinary_count >= plan->tree_from && !tree_build(items, store, &memory->nodes))
         return FAIL_MEMORY(error, "the tree");

@@ -16,6 +16,7 @@ typedef struct Builder {
     Items items;
     uint32_t count, width;
     int width_shift;
+    float drift; /* the padding that every box gets */
     char *nodes;
     _Alignas(64) atomic_uint node_count;
     atomic_int exceptions_left; /* each may cost a twig, so their number bounds the memory */
@@ -116,12 +117,11 @@ static void find_children(Builder *builder, const Span *span, uint32_t depth, Fa
     }
 }
 
-/* The padding covers the rounding of the sphere test and the box test near the box. */
 static Subtree build_leaf(const Builder *builder, const Span *span) {
     Box box = empty_box();
     for (uint32_t i = span->begin; i < span->end; i++)
         box = box_union(box, sphere_box(builder->items.spheres[i]));
-    const Quad padding = quad_max(-box.low, box.high) * 0x1p-19f;
+    const Quad padding = quad_max(-box.low, box.high) * BOX_PADDING + builder->drift;
     return (Subtree){
         {box.low - padding, box.high + padding}, span->begin >> builder->width_shift, 0};
 }
@@ -193,6 +193,8 @@ bool tree_build(Items items, Store *store, Pages *nodes) {
 #pragma omp single
     {
         const Span all = span_measure(&items, 0, builder.count);
+        const Quad size = quad_max(-all.values.low, all.values.high);
+        builder.drift = (size[0] + size[1] + size[2] + size[3]) * BOX_PADDING_FOR_DRIFT;
         tree = build_node(&builder, &all, 0);
     }
     store->nodes = nodes->data;

@@ -33,8 +33,9 @@ static void compute_lighting(Tracer *tracer, Path *path, const ShadingPoint *poi
         const Vec3 light = direct_light(stage->features, point, &sample, path->weight, last_hit);
         if (!is_lit(light))
             return;
-        const Hit hit = closest_intersection(tracer, &(Ray){position, sample.direction}, INFINITY);
-        if (hit_input_index(&stage->store, hit.sphere) == emitter)
+        const Hit hit =
+            closest_intersection(tracer, &(Ray){position, sample.direction}, sample.distance);
+        if (hit.sphere == NO_HIT || hit_input_index(&stage->store, hit.sphere) == emitter)
             path->radiance = add(path->radiance, light);
     }
 }
@@ -65,7 +66,7 @@ static bool shade(Tracer *tracer, Path *path, Ray *ray, Hit hit) {
     *ray = (Ray){surface.position, bounce.direction};
     if (stage->features & USES_GLASS)
         ray->origin = subtract(ray->origin, scale(surface.normal, bounce.sink));
-    path->weight = multiply(path->weight, bounce.weight);
+    path->weight = attenuate(path->weight, bounce.weight);
     path->density = bounce.density;
     return is_lit(path->weight);
 }

@@ -40,7 +40,7 @@ void trace_phong(Tracer *tracer, Ray *ray, PixelSum *sum) {
         *ray = (Ray){point.position, mirrored(ray->direction, point.normal)};
         color = compute_lighting(tracer, &point, ray->direction, look.exponent,
                                  scale(look.color, weight * (1 - reflective)), color);
-        weight *= reflective;
+        weight = attenuate(grey(weight), grey(reflective)).x;
     }
     add_sample(sum, color, 1);
 }

@@ -1,1 +1,1 @@
-target_sources(spherule_core PRIVATE camera.c sphere_list.c)
+target_sources(spherule_core PRIVATE anchor.c camera.c sphere_list.c)

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/limits.h"
+#include "scene/anchor.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -50,14 +51,27 @@ static void store_sphere(SphereList *list, uint32_t index, const double center[3
         list->min_radius = (float)radius;
 }
 
-void sphere_list_finish(SphereList *list) {
+/* Moves an origin that lies too far from what the camera looks at, and returns the detail there. */
+static double suit_origin_to_view(SphereList *list, const CameraSettings *camera) {
+    const Anchor anchor = find_anchor(list->pending.data, list->count, camera);
+    double distance = 0;
+    for (int axis = 0; axis < 3; axis++)
+        distance = fmax(distance, fabs(anchor.point[axis] - list->origin[axis]));
+    if (distance > GIANT_RATIO * anchor.detail)
+        memcpy(list->origin, anchor.point, sizeof list->origin);
+    return anchor.detail;
+}
+
+void sphere_list_finish(SphereList *list, const CameraSettings *camera) {
     if (list->has_origin || list->count == 0)
         return;
     choose_origin(list);
+    const double detail = camera ? suit_origin_to_view(list, camera) : INFINITY;
     list->has_origin = true;
     double(*pending)[4] = list->pending.data;
     for (uint32_t i = 0; i < list->count; i++)
         store_sphere(list, i, pending[i], pending[i][SPHERE_RADIUS]);
+    list->min_radius = fminf(list->min_radius, (float)detail);
     pages_free(&list->pending);
 }
 
@@ -131,7 +145,7 @@ spherule_status sphere_list_add(SphereList *list, const double center[3], double
         return FAIL_MEMORY(error, "spheres");
     memcpy((char *)list->pending.data + index * sizeof pending, pending, sizeof pending);
     if (++list->count == ORIGIN_SAMPLE)
-        sphere_list_finish(list);
+        sphere_list_finish(list, NULL);
     return SPHERULE_OK;
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/pages.h"
 #include "scene/material.h"
+#include "scene/settings.h"
 #include "spherule.h"
 #include "store.h"
 
@@ -13,6 +14,10 @@ typedef struct Sphere {
 } Sphere;
 
 enum { SPHERE_RADIUS = 3 };
+
+/* Floats place a surface to about 1e-7 of its radius and coordinates, which begins to show against
+ * detail this many times smaller. */
+enum { GIANT_RATIO = 256 };
 
 /* A sphere that comes within its own radius of the origin, so that it may be a giant. */
 typedef struct GiantCandidate {
@@ -30,8 +35,8 @@ typedef struct SphereList {
     Pages surfaces;        /* Surface */
     bool has_origin;
     double origin[3];
-    Pages pending; /* double[4]: the first spheres, held until they have chosen the origin */
-    float min_radius;
+    Pages pending;    /* double[4]: the first spheres, held until they have chosen the origin */
+    float min_radius; /* or the detail that the camera sees, if that is finer */
     uint32_t candidate_count;
     GiantCandidate candidates[MAX_GIANTS + 1]; /* the largest, in falling order */
 } SphereList;
@@ -55,8 +60,9 @@ spherule_status sphere_list_expect_surface(SphereList *list, uint32_t surface,
 spherule_status sphere_list_add(SphereList *list, const double center[3], double radius,
                                 uint32_t surface, spherule_error *error);
 
-/* Converts any pending spheres. The world calls it. */
-void sphere_list_finish(SphereList *list);
+/* Converts any pending spheres, with an origin that suits the camera if one is given. The world
+ * calls it. */
+void sphere_list_finish(SphereList *list, const CameraSettings *camera);
 
 void sphere_list_free(SphereList *list);
 

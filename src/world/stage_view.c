@@ -13,18 +13,27 @@ static const double MIN_SOFT_ANGLE = 0.01;
 /* The square of a camera ray's length before it is normalised must fit a float. */
 static const double MAX_RAY_SLOPE = 1e15;
 
+static const double FAR_CAMERA_RATIO = 16;
+
 static void set_scaled(float target[3], const double source[3], double factor) {
     for (int axis = 0; axis < 3; axis++)
         target[axis] = (float)(source[axis] * factor);
 }
 
-static void set_position(float target[3], const double source[3], const double origin[3]) {
-    for (int axis = 0; axis < 3; axis++)
-        target[axis] = (float)(source[axis] - origin[axis]);
+/* How far along the view the rays may skip: to a scene's size before it, if that is far. */
+static double skipped_distance(const Store *store, const double position[3],
+                               const double forward[3]) {
+    double nearest = 0, size = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const float *extent = store->extent[axis];
+        nearest += (extent[forward[axis] < 0] - position[axis]) * forward[axis];
+        size += fabsf(extent[0]) + fabsf(extent[1]);
+    }
+    return nearest > FAR_CAMERA_RATIO * size ? nearest - size : 0;
 }
 
-static spherule_status make_camera(const Settings *settings, const double origin[3], Camera *camera,
-                                   spherule_error *error) {
+static spherule_status make_camera(const Settings *settings, const Store *store,
+                                   const double origin[3], Camera *camera, spherule_error *error) {
     const CameraSettings *given = &settings->camera;
     CameraFrame frame;
     TRY(camera_frame(given, &frame, error));
@@ -37,19 +46,28 @@ static spherule_status make_camera(const Settings *settings, const double origin
                                   settings->height * (0.5 + fabs(given->shift[1])));
     if (!(reach <= MAX_RAY_SLOPE) || !(fabs(given->shift[0]) + fabs(given->shift[1]) <= MAX_LENGTH))
         return FAIL(error, SPHERULE_BAD_INPUT, "camera: the view is too wide or shifted too far");
-    set_position(camera->position, given->position, origin);
+    const double focus = given->focus_distance > 0 ? given->focus_distance : frame.distance;
+    if (given->aperture > 0 && !(fmax(given->aperture, 1) / focus <= MAX_RAY_SLOPE))
+        return FAIL(error, SPHERULE_BAD_INPUT, "camera.focus_distance: too near for the lens");
+
+    double position[3];
+    for (int axis = 0; axis < 3; axis++)
+        position[axis] = given->position[axis] - origin[axis];
+    double skipped = skipped_distance(store, position, frame.forward);
+    if (skipped * ((camera->orthographic ? 0 : reach) + given->aperture / focus) > MAX_LENGTH)
+        skipped = 0;
+    for (int axis = 0; axis < 3; axis++)
+        camera->position[axis] = (float)(position[axis] + skipped * frame.forward[axis]);
+    camera->plane_scale = camera->orthographic ? 1 : (float)skipped;
     set_scaled(camera->forward, frame.forward, 1);
     set_scaled(camera->right, frame.right, pixel);
     set_scaled(camera->down, frame.up, -pixel);
     camera->center[0] = (float)(settings->width * (0.5 - given->shift[0]));
     camera->center[1] = (float)(settings->height * (0.5 + given->shift[1]));
-
     if (given->aperture > 0) {
-        const double focus = given->focus_distance > 0 ? given->focus_distance : frame.distance;
-        if (!(fmax(given->aperture, 1) / focus <= MAX_RAY_SLOPE))
-            return FAIL(error, SPHERULE_BAD_INPUT, "camera.focus_distance: too near for the lens");
         set_scaled(camera->lens_x, frame.right, given->aperture / 2);
         set_scaled(camera->lens_y, frame.up, given->aperture / 2);
+        camera->lens_scale = (float)(1 - skipped / focus);
         camera->inverse_focus_distance = (float)(1 / focus);
     }
     return SPHERULE_OK;
@@ -59,7 +77,8 @@ static Light make_light(const LightSettings *given, Shading shading, const doubl
     Light light = {.is_point = given->type == LIGHT_POINT};
     set_scaled(light.intensity, given->intensity, 1);
     if (light.is_point) {
-        set_position(light.vector, given->vector, origin);
+        for (int axis = 0; axis < 3; axis++)
+            light.vector[axis] = (float)(given->vector[axis] - origin[axis]);
         return light;
     }
     double direction[3];
@@ -122,7 +141,7 @@ static void fill_sampler(Stage *stage, uint64_t seed) {
 spherule_status stage_fill_view(Stage *stage, const Settings *settings, const double origin[3],
                                 spherule_error *error) {
     Camera camera;
-    TRY(make_camera(settings, origin, &camera, error));
+    TRY(make_camera(settings, &stage->store, origin, &camera, error));
     if (settings->shading == SHADING_PHONG &&
         (stage->features & (USES_GLOSSY | USES_METAL | USES_GLASS | USES_EMITTERS)))
         return FAIL(error, SPHERULE_BAD_INPUT, "shading: phong takes only diffuse materials");

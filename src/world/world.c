@@ -9,19 +9,16 @@
 
 static spherule_status fill_world(spherule_world *world, SphereList *list, const Settings *settings,
                                   const WorldPlan *plan, spherule_error *error) {
-    if (world)
-        world->stage = calloc(1, sizeof *world->stage);
-    if (!world || !world->stage)
+    Stage *stage = world->stage = calloc(1, sizeof *stage);
+    if (!stage)
         return FAIL_MEMORY(error, "the scene");
-    Stage *stage = world->stage;
-    sphere_list_finish(list);
+    sphere_list_finish(list, &settings->camera);
     world->backend = plan->backend;
     world->threads = plan->threads;
     world->sphere_count = list->count;
     memcpy(world->origin, list->origin, sizeof world->origin);
     TRY(stage_fill_finishes(stage, list, &world->finishes, error));
     TRY(stage_fill_emitters(stage, list, &world->emitters, error));
-    TRY(world_set_settings(world, settings, error));
 
     world->surfaces = list->surfaces;
     list->surfaces = (Pages){0};
@@ -31,13 +28,17 @@ static spherule_status fill_world(spherule_world *world, SphereList *list, const
     const StorePlan store_plan = {plan->backend->tree_width, tree_from[plan->tree], plan->threads};
     TRY(store_build(list, &store_plan, &stage->store, &world->store, error));
     stage->features |= stage->store.giant_count > 0 ? USES_GIANTS : 0;
-    return SPHERULE_OK;
+    return world_set_settings(world, settings, error);
 }
 
 spherule_status world_create(SphereList *list, const Settings *settings, const WorldPlan *plan,
                              spherule_world **world, spherule_error *error) {
     const double start = clock_seconds();
     *world = calloc(1, sizeof **world);
+    if (!*world) {
+        sphere_list_free(list);
+        return FAIL_MEMORY(error, "the scene");
+    }
     const spherule_status status = fill_world(*world, list, settings, plan, error);
     sphere_list_free(list);
     if (status != SPHERULE_OK) {

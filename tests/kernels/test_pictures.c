@@ -46,6 +46,11 @@ static void random_view(Settings *settings, uint64_t *random) {
     camera->fov = random_between(random, 2, 70);
     camera->ortho_height = random_below(random, 4) ? 0 : random_between(random, 0.3, 4);
     camera->aperture = random_below(random, 3) ? 0 : random_between(random, 0, 0.2);
+    if (random_below(random, 6) == 0) {
+        for (int axis = 0; axis < 3; axis++)
+            camera->position[axis] *= 1e4;
+        camera->fov /= 1e4;
+    }
     settings->antialias = random_below(random, 5) > 0;
     settings->background = random_below(random, 3);
     settings->bounces = random_below(random, 8) ? random_below(random, 5) : 30;

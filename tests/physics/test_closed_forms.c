@@ -37,8 +37,6 @@ static TestScene *spot_on_ground(double x, double radius, Material material, uin
         .position = {x + 4, 0.2, 0}, .look_at = {x, 0, 0}, .up = {0, 1, 0}, .fov = 1};
     scene->settings.antialias = false;
     paint(scene_add(scene, 0, -radius, 0, radius), 1, material);
-    /* Sets the scene's origin and its scale of detail, and is too small to matter. */
-    scene_add(scene, -30, 0, 0, 1e-3);
     return scene;
 }
 
@@ -191,14 +189,60 @@ static void glass_reflects_by_the_fresnel_equations(void **state) {
     }
 }
 
+static void a_huge_ground_is_precise_alone_and_beside_far_spheres(void **state) {
+    (void)state;
+    for (int n = 0; n < 6; n++) {
+        TestScene *scene = spot_on_ground(0, 2 * pow(10, 3 + n), (Material){0}, 1);
+        scene_set_sky(scene, 0);
+        scene->settings.bounces = 0;
+        if (n % 2)
+            scene_add(scene, 1e6, 1e6, 1e6, 0.5);
+        scene_add_light(scene, (LightSettings){LIGHT_POINT, {0, 0.5, 0}, {0.25, 0, 0}, 0});
+        expect_flat(scene, 1, 1e-3, "a lamp just above the ground");
+    }
+}
+
+static void a_star_gives_all_its_light(void **state) {
+    (void)state;
+    for (int digits = 3; digits < 10; digits += 2) {
+        const double radius = pow(10, -digits);
+        TestScene *scene = spot_on_ground(0, 1e3, (Material){0}, 16);
+        scene_set_sky(scene, 0);
+        paint(scene_add(scene, 60, 80, 0, 100 * radius), (float)(1 / (radius * radius)),
+              (Material){.type = MATERIAL_EMISSIVE});
+        expect_flat(scene, 0.8, 1e-3, "a star");
+    }
+}
+
+static void paths_end_once_they_carry_no_light(void **state) {
+    (void)state;
+    for (Shading shading = SHADING_PATH; shading <= SHADING_PHONG; shading++) {
+        TestScene *scene = scene_new(1, 1, 1);
+        scene->settings.bounces = MAX_BOUNCES;
+        scene->settings.shading = shading;
+        paint(scene_add(scene, 0, 0, 0, 10), 0.75f, (Material){.reflective = 0.75f});
+        spherule_world *world = scene_build(scene, (WorldPlan){&scalar_backend, 1, TREE_NEVER});
+        uint64_t rays;
+        free(render_sums(world, &rays));
+        assert_in_range(rays, 200, 400);
+        spherule_world_destroy(world);
+        scene_free(scene);
+    }
+}
+
 static void coverage_is_the_area_of_the_outline(void **state) {
     (void)state;
-    for (int blurred = 0; blurred < 2; blurred++) {
+    for (int n = 0; n < 6; n++) {
+        const bool blurred = n % 2;
+        const double distance = n < 2 ? 5 : 1e8;
         TestScene *scene = scene_new(16, 16, 256);
         scene->settings.background = BACKGROUND_TRANSPARENT;
-        scene->settings.camera.ortho_height = 4;
-        scene->settings.camera.aperture = blurred * 0.2;
-        scene->settings.camera.focus_distance = 2;
+        scene->settings.camera = (CameraSettings){.position = {0, 0.6 * distance, 0.8 * distance},
+                                                  .up = {0, 1, 0},
+                                                  .fov = 4 / distance * 180 / M_PI,
+                                                  .ortho_height = n < 4 ? 4 : 0,
+                                                  .aperture = blurred * 0.2,
+                                                  .focus_distance = 0.4 * distance};
         scene_add(scene, 0, 0, 0, 1);
         PixelSum *pixels = render_means(scene, &scalar_backend);
         double area = 0;
@@ -227,6 +271,9 @@ int main(void) {
         cmocka_unit_test(emissive_spheres_light_by_their_solid_angle),
         cmocka_unit_test(the_inside_of_a_sphere_shades_like_the_outside),
         cmocka_unit_test(glass_reflects_by_the_fresnel_equations),
+        cmocka_unit_test(a_huge_ground_is_precise_alone_and_beside_far_spheres),
+        cmocka_unit_test(a_star_gives_all_its_light),
+        cmocka_unit_test(paths_end_once_they_carry_no_light),
         cmocka_unit_test(coverage_is_the_area_of_the_outline)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

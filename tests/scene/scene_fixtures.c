@@ -78,7 +78,7 @@ Loaded loaded_from(spherule_scene *scene) {
     SphereList list = {0};
     assert_ok(read_setup(&scene->root, &setup, NULL));
     assert_ok(scene_load(scene, &setup, &list, NULL));
-    sphere_list_finish(&list);
+    sphere_list_finish(&list, NULL);
     copy_spheres(&list, &loaded);
     sphere_list_free(&list);
     return loaded;

@@ -1,0 +1,29 @@
+/* The allowances for rounding, together because they depend on one another. One rounding is at most
+ * 2^-24 of a value, and a direction's squared length is within about 2^-19 of 1. */
+#pragma once
+
+/* A ray starts this far off its surface: a share of the radius, for the sphere test's error, plus
+ * one of the centre's coordinates, for the point's own. These shape the picture. */
+#define LIFT_PER_RADIUS 0x1p-19f
+#define LIFT_PER_COORDINATE 0x1p-22f
+#define GIANT_LIFT_PER_TERM 0x1p-20f
+
+/* The rest let culling keep all that the exact sphere test could hit. Too large only costs time. */
+
+/* That test errs by a share of the radius, which must stay below LIFT_PER_RADIUS for rays to pass
+ * cheaply over the sphere that they leave, plus a share of the distance. */
+#define CULL_PER_RADIUS 0x1.8p-20f
+#define CULL_PER_DISTANCE 0x1p-18f
+
+/* Of the squares of the origin and the centre, where a discriminant is multiplied out. */
+#define CULL_PER_SQUARE 0x1p-16f
+
+/* Boxes grow by a share of their coordinates, which covers the errors near them. For those that
+ * grow with distance, a ray may leave a box this many steps of a float before it enters. */
+#define BOX_PADDING 0x1p-19f
+enum { BOX_SLACK = 256 };
+
+/* Box tests divide by a direction's components, so they round smaller ones up. Boxes also grow by
+ * a share of the whole tree's coordinates, for what that adds up to along a ray. */
+#define MIN_DIRECTION 1e-20f
+#define BOX_PADDING_FOR_DRIFT (1e4f * MIN_DIRECTION)
