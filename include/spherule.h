@@ -188,7 +188,8 @@ SPHERULE_API spherule_status spherule_world_build(spherule_scene *scene,
                                                   const spherule_world_options *options,
                                                   spherule_world **world, spherule_error *error);
 
-/* Takes the image settings, camera, sky and lights from the scene again, and keeps the spheres. */
+/* Takes the image settings, camera, sky and lights from the scene again, and keeps the spheres.
+ * If look_at or the camera's distance changed, the last bits may differ from a new world's. */
 SPHERULE_API spherule_status spherule_world_update(spherule_world *world, spherule_scene *scene,
                                                    spherule_error *error);
 
