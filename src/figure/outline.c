@@ -112,11 +112,15 @@ void outline_add(Outline *outline, const double center[3], double radius) {
     }
 }
 
-bool outline_is_routine(const Outline *outline, const double center[3], double radius) {
+OutlineEffect outline_effect(const Outline *outline, const double center[3], double radius) {
+    if (already_holds(outline, center[0], center[1], center[2], radius))
+        return OUTLINE_HOLDS;
     for (int axis = 0; axis < 3; axis++)
         if (center[axis] == 0 && signbit(center[axis])) /* of 0 and -0, a box keeps the first */
-            return already_holds(outline, center[0], center[1], center[2], radius);
-    return radius <= outline->largest.radius && grid_reaches(outline, center[0], center[1]);
+            return OUTLINE_CHANGES;
+    return radius <= outline->largest.radius && grid_reaches(outline, center[0], center[1])
+               ? OUTLINE_WIDENS
+               : OUTLINE_CHANGES;
 }
 
 /* Moves a bound that other threads may be moving too, up or down, out to `value`. */
@@ -129,7 +133,7 @@ static inline void push_bound(double *bound, double value, bool up) {
     }
 }
 
-void outline_add_routine(Outline *outline, const double center[3], double radius) {
+void outline_widen(Outline *outline, const double center[3], double radius) {
     RoundedBox *box = column_at(outline, center[0], center[1]);
     for (int axis = 0; axis < 3; axis++) {
         push_bound(&box->low[axis], center[axis], false);

@@ -28,10 +28,12 @@ Outline *outline_create(void);
 
 void outline_add(Outline *outline, const double center[3], double radius);
 
-/* Whether the sphere would at most widen a column of the grid. Such spheres give the same outline
- * in any order, and several threads may add them at once, with outline_add_routine. */
-bool outline_is_routine(const Outline *outline, const double center[3], double radius);
-void outline_add_routine(Outline *outline, const double center[3], double radius);
+/* What adding a sphere would do. Spheres that at most widen a column of the grid give the same
+ * outline in any order, so several threads may add them at once, with outline_widen. */
+typedef enum OutlineEffect { OUTLINE_HOLDS, OUTLINE_WIDENS, OUTLINE_CHANGES } OutlineEffect;
+
+OutlineEffect outline_effect(const Outline *outline, const double center[3], double radius);
+void outline_widen(Outline *outline, const double center[3], double radius);
 
 /* Adds the spheres of `other`, each larger by `growth`. */
 void outline_merge(Outline *outline, const Outline *other, double growth);

@@ -3,6 +3,8 @@
 #include "base/parallel.h"
 #include "figure/survey.h"
 
+#include <stdlib.h>
+
 typedef struct Placed {
     double center[3], radius;
 } Placed;
@@ -24,33 +26,46 @@ static inline Outline *place_row(const Survey *survey, const Figure *figure, Spa
     return figure->sizing.needs_fallback ? survey->unsized : NULL;
 }
 
-/* The first row from `first` on whose place in the order matters, or `end`. */
-static size_t find_unusual_row(const Survey *survey, const Figure *figure, SpacedRadii spaced,
-                               size_t first, size_t end) {
-    size_t unusual = end;
-#pragma omp parallel for num_threads(figure->threads) reduction(min : unusual)
-    for (size_t row = first; row < end; row++) {
-        Placed sphere;
-        const Outline *outline =
-            row < unusual ? place_row(survey, figure, spaced, row, &sphere) : NULL;
-        if (outline && !outline_is_routine(outline, sphere.center, sphere.radius))
-            unusual = row;
+/* Sets a bit for each row from `first` on that widens the outline. Returns the first row that does
+ * more, or `end`. The words after that row's mean nothing. */
+static size_t mark_rows(const Survey *survey, const Figure *figure, SpacedRadii spaced,
+                        size_t first, size_t end, uint64_t *marks) {
+    size_t stop = end;
+#pragma omp parallel for num_threads(figure->threads) reduction(min : stop)
+    for (size_t start = first; start < end; start += 64) {
+        uint64_t word = 0;
+        for (size_t row = start; row < smaller_size(start + 64, smaller_size(stop, end)); row++) {
+            Placed sphere;
+            const Outline *outline = place_row(survey, figure, spaced, row, &sphere);
+            const OutlineEffect effect =
+                outline ? outline_effect(outline, sphere.center, sphere.radius) : OUTLINE_HOLDS;
+            word |= (uint64_t)(effect == OUTLINE_WIDENS) << (row - start);
+            stop = effect == OUTLINE_CHANGES ? row : stop;
+        }
+        marks[(start - first) / 64] = word;
     }
-    return unusual;
+    return stop;
 }
 
 /* Returns how far it came. */
 static size_t add_with_team(const Survey *survey, const Figure *figure, SpacedRadii spaced,
                             size_t first) {
-    const size_t end =
-        find_unusual_row(survey, figure, spaced, first, team_horizon(first, figure->table.rows));
+    const size_t horizon = team_horizon(first, figure->table.rows);
+    uint64_t *marks = malloc(((horizon - first) / 64 + 1) * sizeof *marks);
+    if (!marks)
+        return first;
+    const size_t end = mark_rows(survey, figure, spaced, first, horizon, marks);
 #pragma omp parallel for num_threads(figure->threads)
-    for (size_t row = first; row < end; row++) {
-        Placed sphere;
-        Outline *outline = place_row(survey, figure, spaced, row, &sphere);
-        if (outline)
-            outline_add_routine(outline, sphere.center, sphere.radius);
+    for (size_t start = first; start < end; start += 64) {
+        for (uint64_t word = marks[(start - first) / 64]; word != 0; word &= word - 1) {
+            Placed sphere;
+            Outline *outline =
+                place_row(survey, figure, spaced, start + (size_t)__builtin_ctzll(word), &sphere);
+            if (outline)
+                outline_widen(outline, sphere.center, sphere.radius);
+        }
     }
+    free(marks);
     return end;
 }
 
