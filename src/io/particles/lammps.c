@@ -166,16 +166,19 @@ static spherule_status unscale(Frame *frame, const Positions *positions, const C
     double *axes[3];
     for (size_t axis = 0; axis < 3; axis++)
         axes[axis] = table->columns[positions->columns[axis]].values.data;
+    bool finite = true;
+#pragma omp parallel for num_threads(team_size(table->rows, frame->threads)) reduction(&& : finite)
     for (size_t row = 0; row < table->rows; row++) {
         const double a = axes[0][row], b = axes[1][row], c = axes[2][row];
         for (size_t axis = 0; axis < 3 && axis < positions->dimensions; axis++) {
             axes[axis][row] = cell->origin[axis] + a * cell->edges[0][axis] +
                               b * cell->edges[1][axis] + c * cell->edges[2][axis];
-            frame->bad_value = !isfinite(axes[axis][row]);
-            if (frame->bad_value)
-                return FAIL_INPUT(error, "the frame's box gives positions that are not finite");
+            finite = finite && isfinite(axes[axis][row]);
         }
     }
+    frame->bad_value = !finite;
+    if (frame->bad_value)
+        return FAIL_INPUT(error, "the frame's box gives positions that are not finite");
     return SPHERULE_OK;
 }
 

@@ -1,11 +1,15 @@
-/* The file goes by in waves of one block for each thread. A thread fetches its block and counts the
- * lines that start in it; the counts tell each block its first row; then all convert their rows. */
+/* The file goes by in waves of blocks. Threads fetch the blocks and count the lines that start in
+ * each; the counts tell each block its first row; then the threads convert the rows. */
 #include "io/particles/text_blocks.h"
 
 #include "base/parallel.h"
 
-/* A block stays in the second-level cache. Its last line must end within the overlap. */
+/* A block's last line must end within the overlap. */
 enum { BLOCK_SIZE = 120 << 10, OVERLAP = 8 << 10, BLOCK_ROOM = BLOCK_SIZE + OVERLAP };
+
+/* Waves start at a block for each thread and double up to about this many, because on a busy
+ * machine each wait for the whole team costs a time slice. */
+enum { LONG_WAVE = 32 };
 
 typedef struct Block {
     Span lines; /* whole ones; empty if they could not be told apart */
@@ -89,11 +93,13 @@ spherule_status text_blocks_read(Source *source, Frame *frame, const TextRows *r
     const size_t first_row = frame->table.rows;
     uint64_t offset = source_offset(source);
     Pages blocks = {0};
+    size_t wave = (size_t)frame->threads;
     for (bool goes_on = true; goes_on && frame->table.rows < rows->count;) {
         const size_t blocks_left = (rows->count - frame->table.rows) * row_size / BLOCK_SIZE + 1;
-        const size_t count = smaller_size(blocks_left, (size_t)frame->threads);
+        const size_t count = smaller_size(blocks_left, wave);
         goes_on = pages_reserve(&blocks, count * sizeof(Block)) &&
                   read_wave(blocks.data, count, source, frame, rows, &offset);
+        wave *= wave < LONG_WAVE ? 2 : 1;
     }
     pages_free(&blocks);
     return source_pass_lines(source, frame->table.rows - first_row, offset, error);
