@@ -109,8 +109,8 @@ SPHERULE_API void spherule_scene_on_note(spherule_scene *scene, spherule_note_ca
  * frames of its particle files, so that a movie holds still, and counts the frames. Without this
  * call they are fitted to the frame that is drawn. It stays in force when keys change. If
  * `frame_count` is NULL, a saved scene reads nothing. */
-SPHERULE_API spherule_status spherule_scene_fit_frames(spherule_scene *scene, size_t *frame_count,
-                                                       spherule_error *error);
+SPHERULE_API spherule_status spherule_scene_fit_frames(spherule_scene *scene, int threads,
+                                                       size_t *frame_count, spherule_error *error);
 
 /* Describes the scene's spheres, frames and columns as a JSON object: "format", "frames", and of
  * the first frame "spheres", "bounds" and "columns". "ranges" and "categories" give the values of

@@ -149,6 +149,7 @@ static spherule_status verify_input(Verification *verification, const char *inpu
     const Arguments *arguments = verification->arguments;
     Job job;
     TRY(job_read_frames(arguments, input, &job, error));
+    job.machine = verification->machine;
     spherule_scene *scene;
     TRY(scene_open_with_options(input, arguments, &scene, error));
     spherule_status status = arguments->input_count ? SPHERULE_OK : shrink(arguments, scene, error);

@@ -30,7 +30,7 @@ static int write_files(void **state) {
 static size_t fit_frames(spherule_scene *scene) {
     size_t count;
     spherule_error error;
-    assert_succeeds(spherule_scene_fit_frames(scene, &count, &error), &error);
+    assert_succeeds(spherule_scene_fit_frames(scene, 1, &count, &error), &error);
     return count;
 }
 
@@ -101,9 +101,9 @@ static void a_saved_movie_skips_the_pass(void **state) {
 
         write_text("grows.dump", "unreadable");
         spherule_scene *saved = SCENE("job/movie.json");
-        assert_ok(spherule_scene_fit_frames(saved, NULL, NULL));
+        assert_ok(spherule_scene_fit_frames(saved, 1, NULL, NULL));
         set_key(saved, "particles[].color_by", "\"z\"");
-        assert_int_not_equal(spherule_scene_fit_frames(saved, NULL, NULL), SPHERULE_OK);
+        assert_int_not_equal(spherule_scene_fit_frames(saved, 1, NULL, NULL), SPHERULE_OK);
         spherule_scene_destroy(saved);
     }
     json_t *saved = json_load_file("job/movie.json", 0, NULL);

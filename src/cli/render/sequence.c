@@ -54,7 +54,8 @@ static spherule_status fit_and_count(const Job *job, spherule_scene *scene, size
                              slice_apply(&job->slice, reach).count > 0 &&
                              holds_frames(entry, *count);
     json_decref(entry);
-    return spherule_scene_fit_frames(scene, stops_early ? NULL : count, error);
+    return spherule_scene_fit_frames(scene, job->machine.threads, stops_early ? NULL : count,
+                                     error);
 }
 
 /* The number for the # signs of a scene that is one frame or one turn. */

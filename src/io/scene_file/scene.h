@@ -30,7 +30,7 @@ struct spherule_scene {
     void *note_user;
     json_t *notes_given;
 
-    int threads; /* for passes over the data: a world's while it is built or updated, else 0 */
+    int threads; /* for passes over the data, during a call that has a thread count; else 0 */
     bool fits_all_frames;
     bool surveyed;    /* whether the members below are up to date */
     Outline *outline; /* NULL unless the camera needed one */

@@ -1,6 +1,7 @@
 /* The passes over a scene's data: over the frame that is drawn, and over all frames. */
 #include "figure/survey.h"
 #include "io/scene_file/entry.h"
+#include "world/machine.h"
 
 #include <stdlib.h>
 
@@ -175,7 +176,12 @@ static spherule_status fit_frames(spherule_scene *scene, size_t *frame_count,
     return scene_visit_entries(scene, &materials, count_entry_frames, frame_count, error);
 }
 
-spherule_status spherule_scene_fit_frames(spherule_scene *scene, size_t *frame_count,
+spherule_status spherule_scene_fit_frames(spherule_scene *scene, int threads, size_t *frame_count,
                                           spherule_error *error) {
-    return scene_blame(scene, fit_frames(scene, frame_count, error), error);
+    int team;
+    TRY(threads_resolve(threads, &team, error));
+    scene->threads = team;
+    const spherule_status status = fit_frames(scene, frame_count, error);
+    scene->threads = 0;
+    return scene_blame(scene, status, error);
 }
