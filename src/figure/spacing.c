@@ -111,7 +111,7 @@ static void stream_sample(Search *search, size_t count, int threads) {
     double nearest2[PROBES];
     for (size_t i = 0; i < PROBES; i++)
         nearest2[i] = search->probes[i].nearest2;
-#pragma omp parallel for num_threads(team_size(count, threads)) reduction(min : nearest2)
+#pragma omp parallel for num_threads(team_size(search->rows, threads)) reduction(min : nearest2)
     for (size_t i = 0; i < count; i++) {
         double position[3];
         position_at(&search->positions, sample_row(i, count, search->rows), position);
