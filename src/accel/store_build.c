@@ -114,7 +114,7 @@ spherule_status store_build(SphereList *list, const StorePlan *plan, Store *stor
 #pragma omp parallel for num_threads(plan->threads) if (count >= MIN_PARALLEL_SLOTS)
     for (uint32_t first = 0; first < slot_count; first += plan->width) {
         transpose_leaf(items.spheres + first, plan->width);
-        for (uint32_t slot = first; surfaces && slot < first + plan->width; slot++)
+        for (uint32_t slot = first; input_surfaces && slot < first + plan->width; slot++)
             surfaces[slot] = input_surfaces[items.indices[slot]];
     }
     pages_free(&list->sphere_surfaces);
