@@ -3,6 +3,7 @@
 #include "base/error.h"
 
 #include <stdint.h>
+#include <sys/stat.h>
 
 void frames_close(Frames *frames) {
     if (frames->reader)
@@ -31,12 +32,23 @@ static spherule_status step(Frames *frames, const ColumnChoice *choice, Table *t
     return status;
 }
 
+static spherule_status open_reader(Frames *frames, spherule_error *error) {
+    struct stat file;
+    const bool was_read = frames->format_found != NULL;
+    if (was_read && stat(frames->file, &file) == 0 && S_ISFIFO(file.st_mode))
+        return FAIL(error, SPHERULE_BAD_INPUT,
+                    "%s: is a pipe, which can be read only once, and this job reads it again: "
+                    "save the data to a file",
+                    frames->file);
+    return particle_reader_open(frames->file, frames->format, &frames->reader, error);
+}
+
 spherule_status frames_read(Frames *frames, size_t index, const ColumnChoice *choice, Table *table,
                             bool *found, spherule_error *error) {
     if (index < frames->next)
         frames_close(frames);
     if (!frames->reader)
-        TRY(particle_reader_open(frames->file, frames->format, &frames->reader, error));
+        TRY(open_reader(frames, error));
     particle_reader_set_threads(frames->reader, frames->threads);
     while (frames->next < index) {
         TRY(step(frames, NULL, NULL, found, error));

@@ -4,6 +4,7 @@
 #include <jansson.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #define FRAME(count)                                                                               \
     "ITEM: TIMESTEP\n0\nITEM: NUMBER OF ATOMS\n" #count "\nITEM: BOX BOUNDS pp pp pp\n"            \
@@ -182,6 +183,20 @@ static void text_is_read_as_strings(void **state) {
     spherule_reader_destroy(reader);
 }
 
+static void a_pipe_is_not_read_twice(void **state) {
+    (void)state;
+    int ends[2];
+    assert_int_equal(pipe(ends), 0);
+    assert_int_equal(write(ends[1], TRAJECTORY, strlen(TRAJECTORY)), strlen(TRAJECTORY));
+    assert_int_equal(close(ends[1]), 0);
+    char text[128];
+    (void)snprintf(text, sizeof text,
+                   "{\"version\": 1, \"particles\": [{\"file\": \"/dev/fd/%d\", \"frame\": -1}]}",
+                   ends[0]);
+    assert_build_refused(SCENE(text), "is a pipe, which can be read only once");
+    assert_int_equal(close(ends[0]), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_frame_is_chosen),
                                        cmocka_unit_test(a_cut_file_gives_its_whole_frames),
@@ -189,6 +204,7 @@ int main(void) {
                                        cmocka_unit_test(a_saved_movie_skips_the_pass),
                                        cmocka_unit_test(a_single_frame_stands_beside_a_trajectory),
                                        cmocka_unit_test(inputs_are_described),
+                                       cmocka_unit_test(a_pipe_is_not_read_twice),
                                        cmocka_unit_test(frames_are_read_as_arrays),
                                        cmocka_unit_test(text_is_read_as_strings)};
     return cmocka_run_group_tests(tests, write_files, leave_scratch_folder);
