@@ -25,6 +25,7 @@ endif()
 foreach(suite ${suites} references)
   add_test(NAME cli_${suite} COMMAND ${SPHERULE_TEST_PYTHON} -m unittest -v test_${suite}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-  set_tests_properties(cli_${suite} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 600)
+  # CTest gives a folder's label only to tests that run in its build folder.
+  set_tests_properties(cli_${suite} PROPERTIES ENVIRONMENT "${environment}" LABELS cli TIMEOUT 600)
 endforeach()
 set_tests_properties(cli_references PROPERTIES SKIP_REGULAR_EXPRESSION "OK \\(skipped")
