@@ -107,33 +107,46 @@ spherule_status survey_add(Survey *survey, const Figure *figure, spherule_error 
     return SPHERULE_OK;
 }
 
-static spherule_status refuse_key(const ParticleStyle *style, const char *place, const char *key,
-                                  const Categories *known, spherule_error *error) {
-    Hint hint = hint_start(key);
+/* One set of keys may serve many files, so a key that matches nothing is a fault only if the others
+ * match nothing either. */
+static spherule_status check_keys(const ParticleStyle *style, const char *place,
+                                  const Overrides *overrides, const bool *used,
+                                  const Categories *known, spherule_error *remark,
+                                  spherule_error *error) {
+    const char *idle = NULL;
+    bool any_used = false;
+    for (size_t i = overrides->count; i-- > 0;) {
+        idle = used[i] ? idle : overrides->items[i].key;
+        any_used = any_used || used[i];
+    }
+    if (!idle)
+        return SPHERULE_OK;
+    Hint hint = hint_start(idle);
     for (size_t i = 0; i < known->count; i++)
         hint_offer(&hint, known->items[i].name);
-    return FAIL_STYLE(style, place, error, "no particle of %s is \"%.64s\"; %s", style->file, key,
-                      hint_text(&hint, "categories"));
+    error_format(remark, "no particle of %s is \"%.64s\"; %s", style->file, idle,
+                 hint_text(&hint, "categories"));
+    return any_used ? SPHERULE_OK : FAIL_STYLE(style, place, error, "%s", remark->message);
 }
 
-static spherule_status check_matches(const Survey *survey, spherule_error *error) {
+static bool has_category(const Fit *fit, const char *key) {
+    for (size_t i = 0; i < fit->categories.count; i++)
+        if (key_names_label(key, fit->categories.items[i].name, fit->column))
+            return true;
+    return false;
+}
+
+static spherule_status check_matches(Survey *survey, spherule_error *error) {
     const ParticleStyle *style = survey->style;
-    const Categories *categories = &survey->fit->categories;
-    for (size_t i = 0; i < style->colors.count; i++) {
-        const char *key = style->colors.items[i].key;
-        size_t at = 0;
-        while (at < categories->count &&
-               !key_names_label(key, categories->items[at].name, survey->fit->column))
-            at++;
-        if (at == categories->count)
-            return refuse_key(style, "color", key, categories, error);
-    }
+    bool color_key_used[MAX_OVERRIDES];
+    for (size_t i = 0; i < style->colors.count; i++)
+        color_key_used[i] = has_category(survey->fit, style->colors.items[i].key);
+    TRY(check_keys(style, "color", &style->colors, color_key_used, &survey->fit->categories,
+                   &survey->color_remark, error));
     if (survey->partial)
         return SPHERULE_OK;
-    for (size_t i = 0; i < style->radii.count; i++)
-        if (!survey->radius_key_used[i])
-            return refuse_key(style, "radius", style->radii.items[i].key, &survey->radius_keys,
-                              error);
+    TRY(check_keys(style, "radius", &style->radii, survey->radius_key_used, &survey->radius_keys,
+                   &survey->radius_remark, error));
     if (survey->selected == 0)
         return FAIL_STYLE(style, "where", error, "leaves none of the particles of %s", style->file);
     return SPHERULE_OK;

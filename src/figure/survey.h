@@ -18,6 +18,9 @@ typedef struct Survey {
     ValueSample *values;
     bool radius_key_used[MAX_OVERRIDES];
     Categories radius_keys; /* that would have matched */
+
+    /* About a key that matched nothing, or empty. */
+    spherule_error color_remark, radius_remark;
 } Survey;
 
 spherule_status survey_add(Survey *survey, const Figure *figure, spherule_error *error);
@@ -25,7 +28,7 @@ spherule_status survey_add(Survey *survey, const Figure *figure, spherule_error 
 /* The part of survey_add that fills the outline. */
 spherule_status survey_add_outline(Survey *survey, const Figure *figure, spherule_error *error);
 
-/* Completes the fit and the outline. Refuses conditions and keys that match nothing. */
+/* Completes the fit and the outline. Refuses conditions, and sets of keys, that match nothing. */
 spherule_status survey_finish(Survey *survey, spherule_error *error);
 
 void survey_free(Survey *survey);

@@ -69,7 +69,7 @@ static void radii_are_overridden(void **state) {
     assert_radii(LOAD("atoms.csv", key, "{\"2\": 3, \"*\": 5}"), 5, 3, 3, 5);
     assert_radii(LOAD("atoms.csv", key, "{\"A\": 3}", "particles[].color_by", "\"chain\""), 1.52, 3,
                  1.2, 2);
-    assert_build_refused(SCENE("atoms.csv", key, "{\"H\": 1, \"Na\": 1}"),
+    assert_build_refused(SCENE("atoms.csv", key, "{\"Na\": 1, \"*\": 1}"),
                          "particles[0].radius: no particle of atoms.csv is \"Na\"");
 }
 
@@ -97,6 +97,19 @@ static void colours_are_overridden(void **state) {
     assert_true(plain.surface_count == 1 && plain.spheres[0].color[1] == 1);
     assert_int_equal(LOAD("atoms.csv", "particles[].material.type", "\"metal\"").surface_count, 3);
     assert_build_refused(SCENE("atoms.csv", key, "{\"Ox\": \"red\"}"), "are Fe, H, O");
+}
+
+static void keys_for_other_files_get_a_note(void **state) {
+    (void)state;
+    spherule_scene *scene = SCENE("atoms.csv", "particles[].radius", "{\"Na\": 2, \"H\": 1}",
+                                  "particles[].color", "{\"O\": \"navy\", \"Cl\": \"red\"}");
+    Notes notes = {0};
+    collect_notes(scene, &notes);
+    const Loaded loaded = load_once(scene);
+    assert_radii(loaded, 1.52, 1, 1, 2);
+    assert_color(loaded.spheres[0].color, 0x000080);
+    assert_non_null(strstr(notes.text, "color: no particle of atoms.csv is \"Cl\""));
+    assert_non_null(strstr(notes.text, "radius: no particle of atoms.csv is \"Na\""));
 }
 
 static void numbers_get_a_scale(void **state) {
@@ -194,6 +207,7 @@ int main(void) {
         cmocka_unit_test(radii_are_overridden),
         cmocka_unit_test(colours_come_from_the_file_the_element_or_the_type),
         cmocka_unit_test(colours_are_overridden),
+        cmocka_unit_test(keys_for_other_files_get_a_note),
         cmocka_unit_test(numbers_get_a_scale),
         cmocka_unit_test(hiding_a_category_changes_no_colour),
         cmocka_unit_test(a_key_counts_what_it_has_no_room_for),

@@ -45,6 +45,15 @@ static spherule_status convert(Entry *entry, const Fit *fit, Painter *painter,
     return SPHERULE_OK;
 }
 
+static spherule_status finish_survey(Entry *entry, Survey *survey, spherule_error *error) {
+    TRY(survey_finish(survey, error));
+    if (survey->color_remark.message[0])
+        scene_note(entry->scene, "color: %s", survey->color_remark.message);
+    if (survey->radius_remark.message[0])
+        scene_note(entry->scene, "radius: %s", survey->radius_remark.message);
+    return SPHERULE_OK;
+}
+
 static spherule_status survey_drawn_frame(Entry *entry, Survey *survey, spherule_error *error) {
     TRY(entry_read_drawn(entry, error));
     TRY(figure_open(&entry->figure, error));
@@ -52,7 +61,7 @@ static spherule_status survey_drawn_frame(Entry *entry, Survey *survey, spherule
     if (remark[0] && !survey->partial)
         scene_note(entry->scene, "%s: %s", entry->style.file, remark);
     TRY(survey_add(survey, &entry->figure, error));
-    return survey_finish(survey, error);
+    return finish_survey(entry, survey, error);
 }
 
 static spherule_status load_entry(Entry *entry, void *user, spherule_error *error) {
@@ -105,7 +114,7 @@ static spherule_status survey_each_frame(Entry *entry, Survey *survey, spherule_
     }
     if (survey->rows == 0)
         return entry_refuse_empty(entry, error);
-    return survey_finish(survey, error);
+    return finish_survey(entry, survey, error);
 }
 
 static spherule_status survey_whole_entry(Entry *entry, void *user, spherule_error *error) {
