@@ -179,6 +179,17 @@ static spherule_status apply(const Arguments *arguments, const Binding *binding,
     return BAD_USAGE;
 }
 
+static spherule_status open_with_format(const char *input, const Arguments *arguments,
+                                        spherule_scene **scene, spherule_error *error) {
+    static const Binding binding = {"format", EVERY_ENTRY "format", &value_text};
+    const char *format = arguments_value(arguments, binding.option);
+    const spherule_status status = spherule_scene_open(input, format, scene, error);
+    if (status != SPHERULE_BAD_INPUT || !format || !after_key(error->message, &binding))
+        return status;
+    name_option(arguments, &binding, error);
+    return BAD_USAGE;
+}
+
 static void print_note(const char *note, void *user) {
     (void)user;
     message_print("spherule: %s", note);
@@ -192,7 +203,7 @@ spherule_status scene_open_with_options(const char *input, const Arguments *argu
         TRY(gather(arguments, &bindings[i], &value, error));
         json_decref(value);
     }
-    TRY(spherule_scene_open(input, arguments_value(arguments, "format"), scene, error));
+    TRY(open_with_format(input, arguments, scene, error));
     spherule_scene_on_note(*scene, print_note, NULL);
     spherule_status status = SPHERULE_OK;
     if (arguments_has(arguments, "turntable")) /* the scene's step is one of another circle */

@@ -64,6 +64,7 @@ class Usage(CommandTest):
         ]:  # fmt: skip
             with self.subTest(options):
                 self.refuses(f"render run.xyz {options}", 2, re.split("[ =]", options)[0])
+        self.refuses("info run.xyz --format nope", 2, "--format nope", "lammps")
         self.refuses("render demo:diffuse --color-by z", 2, "--color-by z", "particle")
 
     def test_both_forms_of_a_value_and_any_order(self):

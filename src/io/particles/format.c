@@ -81,18 +81,32 @@ static const Format *recognise(const char *path, const Source *source) {
     return !named || signed_as == &LAMMPS_FORMAT ? signed_as : named;
 }
 
+typedef struct NameList {
+    char text[256];
+} NameList;
+
+static NameList format_names(void) {
+    NameList list = {""};
+    size_t used = 0;
+    for (size_t i = 0; FORMATS[i]; i++)
+        used += (size_t)snprintf(list.text + used, sizeof list.text - used, "%s%s", i ? ", " : "",
+                                 FORMATS[i]->name);
+    return list;
+}
+
+spherule_status format_check_name(const char *name, spherule_error *error) {
+    if (!name || find_by_name(span_of(name)))
+        return SPHERULE_OK;
+    return FAIL_INPUT(error, "%s is not a format; the formats are %s",
+                      span_quote(span_of(name)).text, format_names().text);
+}
+
 spherule_status format_choose(const char *name, const char *path, const Source *source,
                               const Format **format, spherule_error *error) {
+    TRY(format_check_name(name, error));
     *format = name ? find_by_name(span_of(name)) : recognise(path, source);
     if (*format)
         return SPHERULE_OK;
-    char names[256] = "";
-    size_t used = 0;
-    for (size_t i = 0; FORMATS[i]; i++)
-        used += (size_t)snprintf(names + used, sizeof names - used, "%s%s", i ? ", " : "",
-                                 FORMATS[i]->name);
-    if (name)
-        return FAIL_INPUT(error, "%s is not a format; the formats are %s",
-                          span_quote(span_of(name)).text, names);
-    return FAIL_INPUT(error, "cannot tell the format from the file's name: give one of %s", names);
+    return FAIL_INPUT(error, "cannot tell the format from the file's name: give one of %s",
+                      format_names().text);
 }

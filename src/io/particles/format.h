@@ -19,6 +19,9 @@ typedef struct Format {
 extern const Format XYZ_FORMAT, LAMMPS_FORMAT, PDB_FORMAT, MMCIF_FORMAT, GRO_FORMAT, PLY_FORMAT,
     CSV_FORMAT, NPY_FORMAT;
 
+/* Refuses a name that is neither NULL nor a format's. */
+spherule_status format_check_name(const char *name, spherule_error *error);
+
 /* The format that `name` names, or, if that is NULL, the one that the file seems to have. */
 spherule_status format_choose(const char *name, const char *path, const Source *source,
                               const Format **format, spherule_error *error);

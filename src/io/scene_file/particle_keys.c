@@ -1,5 +1,6 @@
 #include "figure/condition.h"
 #include "figure/grouping.h"
+#include "io/particles/format.h"
 #include "io/scene_file/keys.h"
 
 #include <string.h>
@@ -66,13 +67,21 @@ static spherule_status read_conditions(Node node, ParticleStyle *style, spherule
     return SPHERULE_OK;
 }
 
+static spherule_status read_format(Node node, const char **format, spherule_error *error) {
+    TRY(node_text(node, format, error));
+    const spherule_status status = format_check_name(*format, error);
+    if (status != SPHERULE_OK)
+        node_blame(node, error);
+    return status;
+}
+
 static spherule_status read_source(const Node *node, ParticleStyle *style, spherule_error *error) {
     const Node file = node_member(node, "file"), frame = node_member(node, "frame");
     TRY(node_require(file, error));
     TRY(node_text(file, &style->file, error));
     if (json_string_length(file.json) == 0)
         return REFUSE(file, error, "is empty");
-    TRY(node_text(node_member(node, "format"), &style->format, error));
+    TRY(read_format(node_member(node, "format"), &style->format, error));
     style->has_frame = frame.json != NULL;
     return node_integer(frame, INT32_MIN, INT32_MAX, &style->frame, error);
 }
