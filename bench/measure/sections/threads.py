@@ -21,7 +21,7 @@ def share(lab: Lab, scene: str | Path, samples: int, threads: int) -> Figure:
     options = ["--samples", str(lab.pick(samples, 1)), "--threads"]
     together = [lab.render(scene, *options, threads)]
     apart = [lab.render(scene, *options, 1, output=f"{index}.pfm") for index in range(threads)]
-    one, many = in_turn(lab.rounds(5), [together, apart], run_at_once)
+    one, many = in_turn(lab.rounds(21), [together, apart], run_at_once)
     return Figure(
         f"`{Path(scene).stem}`, {samples} samples: {threads} threads against {threads} processes",
         [100 * ratio for ratio in ratios(one, many, "mrays_per_second")],
