@@ -105,9 +105,15 @@ static void trace_wave(const Stage *stage, Wave *wave, size_t count) {
     }
 }
 
+typedef double Sum __attribute__((vector_size(sizeof(PixelSum)), aligned(8), may_alias));
+
+/* Spelt out, this is one instruction with AVX. GCC 12 makes four of __builtin_convertvector. */
+INLINE void add_sample(Sum *sum, Quad sample) {
+    *sum += (Sum){sample[0], sample[1], sample[2], sample[3]};
+}
+
 /* A sum is a chain of additions, so four pixels take turns. */
 KERNEL void sum_samples(const PixelBatch *batch, const Quad *samples) {
-    typedef double Sum __attribute__((vector_size(sizeof(PixelSum)), aligned(8), may_alias));
     enum { TURNS = 4 };
     Sum *sums = (Sum *)batch->sums;
     const size_t count = batch->sample_count;
@@ -118,14 +124,14 @@ KERNEL void sum_samples(const PixelBatch *batch, const Quad *samples) {
             own[turn] = sums[pixel + turn];
         for (size_t sample = 0; sample < count; sample++)
             for (size_t turn = 0; turn < TURNS; turn++)
-                own[turn] += __builtin_convertvector(samples[(pixel + turn) * count + sample], Sum);
+                add_sample(&own[turn], samples[(pixel + turn) * count + sample]);
         for (size_t turn = 0; turn < TURNS; turn++)
             sums[pixel + turn] = own[turn];
     }
     for (; pixel < batch->count; pixel++) {
         Sum own = sums[pixel];
         for (size_t sample = 0; sample < count; sample++)
-            own += __builtin_convertvector(samples[pixel * count + sample], Sum);
+            add_sample(&own, samples[pixel * count + sample]);
         sums[pixel] = own;
     }
 }
