@@ -43,28 +43,50 @@ KERNEL size_t sift_leaves(const Store *store, const Rays *rays, LeafQueue *queue
     return kept;
 }
 
+/* The nearest crossing in a leaf, and the lanes that share it. */
+typedef struct LeafHit {
+    float distance;
+    unsigned lanes, from_outside;
+} LeafHit;
+
+INLINE void record_leaf_hit(const Store *store, Rays *rays, uint32_t ray, uint32_t leaf,
+                            LeafHit found) {
+    const float before = rays->distance.ray[ray];
+    const uint32_t lane = first_lane(found.lanes | 1u << LANES);
+    const uint32_t hit = (leaf * LANES + lane) | ~found.from_outside >> lane << 31;
+    const uint32_t closer = -(uint32_t)(found.distance < before);
+    rays->hit.ray[ray] = (hit & closer) | (rays->hit.ray[ray] & ~closer);
+    rays->distance.ray[ray] = found.distance < before ? found.distance : before;
+
+    const unsigned settled =
+        (found.lanes & -found.lanes & closer) | -(uint32_t)(found.distance > before);
+    for (unsigned tied = found.lanes & ~settled; tied; tied &= tied - 1)
+        settle_ties(store, leaf * LANES + first_lane(tied), 1,
+                    found.from_outside >> first_lane(tied), &rays->hit.ray[ray]);
+}
+
+/* In one loop, each leaf's chain of dependent steps would be too long to overlap the next one's. */
 KERNEL void find_closest_in_leaves(const Store *store, Rays *rays, const LeafQueue *queue,
                                    size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t ray = queue->ray[i], leaf = queue->leaf[i];
-        const Crossing crossing =
-            cross_spheres(splat_one_ray(rays, ray), load_leaf(store->leaves, leaf));
-        const Mask ahead = is_positive(crossing.distance);
-        const float nearest = lowest(choose(ahead, crossing.distance, splat(INFINITY)));
-        const float before = rays->distance.ray[ray];
-        const unsigned bits = mask_bits(equal(crossing.distance, splat(nearest)));
-        const unsigned from_outside = mask_bits(crossing.from_outside);
-
-        const uint32_t lane = first_lane(bits | 1u << LANES);
-        const uint32_t hit = (leaf * LANES + lane) | ~from_outside >> lane << 31;
-        const uint32_t closer = -(uint32_t)(nearest < before);
-        rays->hit.ray[ray] = (hit & closer) | (rays->hit.ray[ray] & ~closer);
-        rays->distance.ray[ray] = nearest < before ? nearest : before;
-
-        const unsigned settled = (bits & -bits & closer) | -(uint32_t)(nearest > before);
-        for (unsigned tied = bits & ~settled; tied; tied &= tied - 1)
-            settle_ties(store, leaf * LANES + first_lane(tied), 1, from_outside >> first_lane(tied),
-                        &rays->hit.ray[ray]);
+    enum { BLOCK = 32 };
+    for (size_t first = 0; first < count; first += BLOCK) {
+        const uint32_t *ray = queue->ray + first, *leaf = queue->leaf + first;
+        const size_t size = count - first < BLOCK ? count - first : BLOCK;
+        VFloat distances[BLOCK];
+        LeafHit found[BLOCK];
+        for (size_t i = 0; i < size; i++) {
+            const Crossing crossing =
+                cross_spheres(splat_one_ray(rays, ray[i]), load_leaf(store->leaves, leaf[i]));
+            distances[i] = crossing.distance;
+            found[i].from_outside = mask_bits(crossing.from_outside);
+        }
+        for (size_t i = 0; i < size; i++) {
+            const VFloat distance = distances[i];
+            found[i].distance = lowest(choose(is_positive(distance), distance, splat(INFINITY)));
+            found[i].lanes = mask_bits(equal(distance, splat(found[i].distance)));
+        }
+        for (size_t i = 0; i < size; i++)
+            record_leaf_hit(store, rays, ray[i], leaf[i], found[i]);
     }
 }
 
