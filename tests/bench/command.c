@@ -88,7 +88,7 @@ static void pictures_shrink_unless_told_otherwise(void **state) {
     const struct {
         char *option;
         int width, height, samples;
-    } cases[] = {{"--samples=1", 462, 346, 1}, {"--size=8x6", 8, 6, 16}};
+    } cases[] = {{"--samples=1", 365, 274, 1}, {"--size=8x6", 8, 6, 16}};
     for (size_t i = 0; i < 2; i++) {
         assert_int_equal(BENCH("demo:diffuse", cases[i].option, "--backend=auto", "--threads=1",
                                "--repeats=1", "--quiet", "--out", FOLDER),

@@ -170,7 +170,7 @@ const Command bench_command = {
         "After a warm-up they take turns, and every run must give the same bits. Prints the median "
         "time and its spread, the rays a second, the speed-up over scalar and the parallel "
         "efficiency, and writes them as JSON, CSV, Markdown and SVG charts. Pictures shrink to "
-        "160,000 pixels and 16 samples unless --size and --samples say otherwise.",
+        "100,000 pixels and 16 samples unless --size and --samples say otherwise.",
     .max_inputs = SIZE_MAX,
     .groups = (const OptionGroup *const[]){&bench_options, &image_options, &particle_options,
                                            &camera_options, NULL},

@@ -9,11 +9,11 @@
 #include <xxhash.h>
 
 /* Small enough that the scalar reference on one thread leaves the default run under a minute. */
-enum { MOST_PIXELS = 160000, MOST_SAMPLES = 16 };
+enum { MOST_PIXELS = 100000, MOST_SAMPLES = 16 };
 
 /* Without --repeats, rounds past the fewest are run while the input's time lasts. */
 enum { FEWEST_ROUNDS = 3, MOST_ROUNDS = 9 };
-static const double SECONDS_FOR_AN_INPUT = 12;
+static const double SECONDS_FOR_AN_INPUT = 10;
 
 /* A picture that takes less is drawn again and again, and the mean of its times counts. */
 static const double SHORTEST_TIMING = 0.03;
