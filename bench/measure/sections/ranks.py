@@ -26,7 +26,7 @@ def share(lab: Lab, scene: str | Path, samples: int) -> Figure:
     mpirun = ["mpirun", "-n", "2", *(["--allow-run-as-root"] if os.geteuid() == 0 else [])]
     _, *arguments = lab.render(scene, *options, 1, output="ranks.pfm")
     commands: list[Command] = [[*mpirun, program, *arguments], lab.render(scene, *options, 2)]
-    ranks, threads = in_turn(lab.rounds(5), commands, run)
+    ranks, threads = in_turn(lab.rounds(21), commands, run)
     if (lab.scratch / "ranks.pfm").read_bytes() != (lab.scratch / "picture.pfm").read_bytes():
         raise MeasureError(f"{scene}: ranks and threads drew different pictures")
     shares = [100 * ratio for ratio in ratios(threads, ranks, "render_seconds")]
