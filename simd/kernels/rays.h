@@ -7,6 +7,8 @@
 #include "formulas/camera.h"
 #include "formulas/surface.h"
 
+#include <sys/param.h>
+
 /* Keeps a loop apart from its caller's, so that each has all the registers. */
 #define KERNEL static __attribute__((noinline))
 

@@ -80,9 +80,7 @@ static void advance_chunk(const Stage *stage, Wave *wave, size_t first, size_t p
         keep_survivors(stage->features, wave, packets);
 }
 
-INLINE size_t chunk_size(size_t first, size_t count) {
-    return count - first < CHUNK_RAYS ? count - first : CHUNK_RAYS;
-}
+INLINE size_t chunk_size(size_t first, size_t count) { return MIN(count - first, CHUNK_RAYS); }
 
 static void trace_wave(const Stage *stage, Wave *wave, size_t count) {
     for (size_t first = 0; first < count; first += CHUNK_RAYS) {
@@ -136,20 +134,18 @@ KERNEL void sum_samples(const PixelBatch *batch, const Quad *samples) {
     }
 }
 
-INLINE uint32_t at_most(uint32_t value, uint32_t limit) { return value < limit ? value : limit; }
-
 static uint64_t render(const Stage *stage, const PixelBatch *batch, void *scratch) {
     Wave *wave = scratch;
     set_stacks(&wave->tracer.walk, &stage->store, wave->stacks);
     wave->rays_traced = 0;
     for (uint32_t done = 0; done < batch->sample_count; done += WAVE_PATHS / 4) {
-        const uint32_t samples = at_most(batch->sample_count - done, WAVE_PATHS / 4);
+        const uint32_t samples = MIN(batch->sample_count - done, WAVE_PATHS / 4);
         for (uint32_t sample = 0; sample < samples; sample++)
             wave->sample_keys[sample] = sample_key(batch->first_sample + done + sample);
 
         const uint32_t pixels = WAVE_PATHS / samples / 4 * 4;
         for (uint32_t first = 0; first < batch->count; first += pixels) {
-            const PixelBatch part = {.count = at_most(batch->count - first, pixels),
+            const PixelBatch part = {.count = MIN(batch->count - first, pixels),
                                      .pixels = batch->pixels + first,
                                      .sample_count = samples,
                                      .sums = batch->sums + first};

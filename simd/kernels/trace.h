@@ -55,7 +55,7 @@ INLINE uint64_t trace_beams(const Store *store, Tracer *tracer, size_t count, Go
     uint64_t left = 0;
     unsigned cost = 0, beams = 0;
     for (size_t begin = 0; begin < count; begin += step, beams++) {
-        const Packets packets = {begin, begin + step < count ? begin + step : count};
+        const Packets packets = {begin, MIN(begin + step, count)};
         const unsigned own =
             trace_beam(store, &tracer->rays, packets, goal, tracer->walk.stacks, BEAM_BUDGET);
         cost += own == BEAM_GAVE_UP ? BEAM_BUDGET : own;

@@ -71,7 +71,7 @@ KERNEL void find_closest_in_leaves(const Store *store, Rays *rays, const LeafQue
     enum { BLOCK = 32 };
     for (size_t first = 0; first < count; first += BLOCK) {
         const uint32_t *ray = queue->ray + first, *leaf = queue->leaf + first;
-        const size_t size = count - first < BLOCK ? count - first : BLOCK;
+        const size_t size = MIN(count - first, BLOCK);
         VFloat distances[BLOCK];
         LeafHit found[BLOCK];
         for (size_t i = 0; i < size; i++) {
