@@ -10,7 +10,7 @@ from ..runs import Command, against, in_turn, ratios, run, typical
 TRAJECTORY = "scenes/impact.lammpstrj.gz"
 
 METHOD = f"""
-The README's two figures of `{TRAJECTORY}`: the crater, which is noisy nearly all over, and the cut
+Two figures of `{TRAJECTORY}`: the last frame's crater, noisy nearly all over, and the README's cut
 coloured by speed, which is less evenly so. Error is measured against a reference of another seed,
 as the RMS of linear values over the worst twentieth of the 16×16 blocks; the reference's own noise
 adds to both sides alike. Uniform sampling is given the count at which its error equals that of
